@@ -1,0 +1,3 @@
+"""Annotate LiPD files from the keyboard."""
+
+__version__ = "0.1.0"

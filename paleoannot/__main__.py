@@ -1,0 +1,3 @@
+from paleoannot.cli.main import main
+
+main()

@@ -1,0 +1,69 @@
+"""The `paleoannot` command. Each subcommand's module is imported when it is asked for."""
+
+import sys
+from importlib import import_module
+
+import click
+
+from paleoannot import __version__
+from paleoannot.cli.output import tell
+from paleoannot.errors import PaleoannotError
+
+# Command -> "module:attribute" under paleoannot.cli.
+COMMANDS = {
+    "open": "app:open_",
+    "demo": "app:demo",
+    "suggest": "suggest:suggest",
+    "set": "set:set_",
+    "check": "check:check",
+    "match": "match:match",
+    "classify": "classify:classify",
+    "standardize": "bulk:standardize",
+    "replay": "bulk:replay",
+    "restore": "bulk:restore",
+    "export": "sheets:export",
+    "apply": "sheets:apply",
+    "vocab": "vocab:vocab",
+    "learned": "learned:learned",
+    "train": "training:train",
+    "evaluate": "training:evaluate",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, attribute = COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"paleoannot.cli.{module}"), attribute)
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Anything that names no command is a path for the app."""
+        named = args and args[0] in (*COMMANDS, "-h", "--help", "--version")
+        return super().parse_args(ctx, args if named or ctx.resilient_parsing else ["open", *args])
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    options_metavar="",
+    subcommand_metavar="[PATH...] | COMMAND [ARGS]...",
+)
+@click.version_option(__version__, prog_name="paleoannot", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Annotate LiPD files from the keyboard.
+
+    Give a .lpd file or a folder to open the app; with no PATH it shows a file picker.
+    """
+
+
+def main() -> None:
+    try:
+        cli(prog_name="paleoannot")
+    except PaleoannotError as error:
+        tell(f"paleoannot: {error}")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The work without a terminal: questions, edits, undo, checks, queues and sheets."""

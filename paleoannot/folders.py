@@ -1,0 +1,26 @@
+"""Where bundled data, settings and saved state live. Nothing here creates a folder."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).parent
+
+
+def bundled(name: str) -> Path:
+    """`vocab` or `bundled_models`: inside the package in a wheel, beside it in a checkout."""
+    installed = _PACKAGE / name
+    return installed if installed.is_dir() else _PACKAGE.parent / name
+
+
+def settings_folder() -> Path:
+    """What the user writes: settings and local vocabulary."""
+    home = os.environ.get("PALEOANNOT_HOME")
+    return Path(home, "settings") if home else platformdirs.user_config_path("paleoannot", appauthor=False)
+
+
+def state_folder() -> Path:
+    """What paleoannot writes: unsaved work, learnt choices, decision logs and kept originals."""
+    home = os.environ.get("PALEOANNOT_HOME")
+    return Path(home, "state") if home else platformdirs.user_data_path("paleoannot", appauthor=False)
