@@ -2,10 +2,27 @@
 
 import re
 
-# Controls, bidirectional overrides, and the lone surrogates that stand for undecodable bytes.
+# Controls, bidirectional overrides, and lone surrogates, which cannot be printed.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def decode_with_encoding(data: bytes) -> tuple[str, str]:
+    """The text, any byte-order mark included, and the encoding that turns it back into bytes."""
+    if data.isascii():  # Spares most start-ups the import.
+        return data.decode(), "utf-8"
+    from ftfy import guess_bytes
+
+    return guess_bytes(data)
+
+
+def decode(data: bytes) -> str:
+    return decode_with_encoding(data)[0].removeprefix("\ufeff")
 
 
 def printable(text: str) -> str:
     """One line that cannot steer a terminal."""
     return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

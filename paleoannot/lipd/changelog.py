@@ -1,0 +1,70 @@
+"""The changelog entry that goes with a save, in LiPDverse's wording."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from paleoannot.lipd.keys import Node, keys_for, listed, nodes, text_of, value_of
+
+_VERSION = re.compile(r"(\d{1,9})(?:\.(\d{1,9}))?(?:\.(\d{1,9}))?")
+# Starts the note on faults that a rebuilt manifest would otherwise hide.
+BAG_FAULT_NOTE = "Before this save, "
+
+
+@dataclass(frozen=True)
+class Change:
+    """One value that differs from the file. `key` is like `units` or `interpretation1_variable`."""
+
+    column: str  # Its position; empty for the data set itself.
+    name: str
+    tsid: str
+    key: str
+    old: str
+    new: str
+
+    @property
+    def category(self) -> str:
+        if not self.column:
+            return "Base metadata"
+        section = "Chron" if self.column.startswith("c") else "Paleo"
+        return f"{section} {'Interpretation' if self._in_interpretation else 'Column'} metadata"
+
+    @property
+    def sentence(self) -> str:
+        replaced = f"{self.key}: '{self.old}' has been replaced by '{self.new}'"
+        if not self.column:
+            return replaced
+        section = "chronData_" if self.column.startswith("c") else "paleoData_"
+        return f"{self.name} ({self.tsid or self.column}): {'' if self._in_interpretation else section}{replaced}"
+
+    @property
+    def _in_interpretation(self) -> bool:
+        return re.match(r"interpretation\d+_", self.key) is not None
+
+
+def with_entry(metadata: Node, changes: Iterable[Change], curator: str, bag_faults: list[str]) -> Node:
+    """A shallow copy of the metadata with the changes logged and its version raised."""
+    key = next(iter(keys_for(metadata, "changelog")), "changelog")
+    earlier = metadata.get(key)
+    history = [{"notes": earlier}] if isinstance(earlier, str) and listed(earlier) else listed(earlier)
+    written = [text_of(metadata, "datasetVersion"), *(text_of(entry, "version") for entry in nodes(history))]
+    last = max(
+        (tuple(map(int, m.groups("0"))) for text in written if (m := _VERSION.search(text))), default=None
+    )
+    entry: Node = {"version": f"{last[0]}.{last[1]}.{last[2] + 1}" if last else "1.0.0"}
+    if last:
+        entry["lastVersion"] = ".".join(map(str, last))
+    entry |= {"curator": curator, "timestamp": f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC", "changes": {}}
+    for change in changes:
+        # pylipd keeps only the first letter of a sentence that is not in an array of its own.
+        entry["changes"].setdefault(change.category, []).append([change.sentence])
+    if bag_faults:
+        entry["notes"] = BAG_FAULT_NOTE + "; ".join(bag_faults)
+    versions = dict.fromkeys(keys_for(metadata, "datasetVersion"), entry["version"])
+    return metadata | versions | {key: [entry, *history]}
+
+
+def earlier_bag_faults(metadata: Node) -> list[str]:
+    notes = (text_of(entry, "notes") for entry in nodes(value_of(metadata, "changelog")))
+    return [note.removeprefix(BAG_FAULT_NOTE) for note in notes if note.startswith(BAG_FAULT_NOTE)]

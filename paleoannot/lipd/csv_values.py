@@ -1,0 +1,120 @@
+"""A table's CSV, as a LiPD writer or a spreadsheet saved it."""
+
+import csv
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from paleoannot.lipd import limits
+
+MISSING = frozenset({"", "nan", "na", "n/a", "#n/a", "_nan_", "null", "none"})
+_SENTINELS = (-999.0, -9999.0)
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n|$)")
+_SAMPLE_ROWS = 30
+_SPACING = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}\b)")
+_COMMA_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_COMMA_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?")
+
+
+@dataclass
+class Sheet:
+    cells: dict[int, list[str]] = field(default_factory=dict)  # By 1-based column number.
+    widths: Counter[int] = field(default_factory=Counter)  # How many rows have each width.
+    delimiter: str = ","
+    heading_rows: int = 0
+
+
+def read_sheet(text: str, wanted: Collection[int], width: int) -> Sheet:
+    """The `wanted` columns of a CSV that should be `width` wide. Raises csv.Error with the cause."""
+    sheet = Sheet(delimiter=_delimiter(text, width))
+    sheet.heading_rows = _heading_rows(list(islice(_rows(text, sheet.delimiter), _SAMPLE_ROWS)))
+    sheet.cells = {number: [] for number in wanted}
+    for count, row in enumerate(islice(_rows(text, sheet.delimiter), sheet.heading_rows, None), 1):
+        if count * len(wanted) > limits.TABLE_CELLS:
+            raise csv.Error(f"it is over the limit of {limits.TABLE_CELLS:,} cells")
+        while len(row) > width and not row[-1].strip():
+            row.pop()
+        sheet.widths[len(row)] += 1
+        for number, cells in sheet.cells.items():
+            cells.append(row[number - 1].strip() if number <= len(row) else "")
+    return sheet
+
+
+def to_numbers(cells: list[str], missing: str = "", delimiter: str = ",") -> list[float | None]:
+    """NaN for a missing value, None for text."""
+    numbers = [_number(cell) for cell in cells]
+    if None in numbers:
+        numbers = [_number(cell) for cell in _in_plain_notation(cells, delimiter)]
+    if missing:
+        declared = _number(missing)
+        numbers = [
+            math.nan if cell == missing or (declared is not None and number == declared) else number
+            for cell, number in zip(cells, numbers, strict=True)
+        ]
+    for sentinel in _SENTINELS:
+        if sentinel in numbers and not _is_real_value(sentinel, numbers):
+            numbers = [math.nan if number == sentinel else number for number in numbers]
+    return numbers
+
+
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    lines = (line[0] for line in _LINE.finditer(text))
+    return (
+        row
+        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        if any(map(str.strip, row))
+    )
+
+
+def _delimiter(text: str, width: int) -> str:
+    """A comma, unless another separator splits most rows and fits the metadata as well."""
+
+    def usual_width(delimiter: str) -> int:
+        widths = Counter(map(len, islice(_rows(text, delimiter), _SAMPLE_ROWS)))
+        return max(widths, key=lambda size: (size == width, widths[size]), default=0)
+
+    for delimiter in "\t;|":
+        if delimiter in text and (size := usual_width(delimiter)) > 1:
+            if abs(size - width) <= abs(usual_width(",") - width):
+                return delimiter
+    return ","
+
+
+def _heading_rows(rows: list[list[str]]) -> int:
+    """LiPD's CSVs have no header, so rows of words above the first number were added by someone."""
+    holds_data = (
+        any(cell.strip() not in ("", "Na") and _number(cell) is not None for cell in row) for row in rows
+    )
+    return next((index for index, found in enumerate(holds_data) if found), 0)
+
+
+def _number(cell: str) -> float | None:
+    try:
+        number = float(cell)
+    except ValueError:
+        return math.nan if cell.lower() in MISSING else None
+    if "_" in cell:  # Python reads the sample id 12_3 as 123.
+        return None
+    return number if math.isfinite(number) else math.nan
+
+
+def _in_plain_notation(cells: list[str], delimiter: str) -> list[str]:
+    """Undo decimal commas and digit grouping. Where `1,234` could be either, it stays text."""
+    cells = [_SPACING.sub("", cell).replace("−", "-") for cell in cells]
+    with_comma = [cell for cell in cells if "," in cell]
+    grouped = all(map(_COMMA_GROUPED.fullmatch, with_comma))
+    decimal = all(map(_COMMA_DECIMAL.fullmatch, with_comma))
+    if grouped and (not decimal or any("." in cell for cell in cells)):
+        return [cell.replace(",", "") for cell in cells]
+    if decimal and (not grouped or delimiter == ";"):
+        return [cell.replace(".", "").replace(",", ".") if "," in cell else cell for cell in cells]
+    return cells
+
+
+def _is_real_value(sentinel: float, numbers: list[float | None]) -> bool:
+    """The year -999 occurs once, between its neighbours."""
+    others = [n for n in numbers if n is not None and n == n and n not in _SENTINELS]
+    return numbers.count(sentinel) == 1 and bool(others) and min(others) < sentinel < max(others)

@@ -1,0 +1,114 @@
+"""An opened LiPD file."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from paleoannot.errors import PaleoannotError
+from paleoannot.lipd import json_text
+from paleoannot.lipd.archive import Archive
+from paleoannot.lipd.keys import Node, as_number, keys_for, listed, nodes, text_of, value_of
+from paleoannot.lipd.table import Column, Table
+from paleoannot.text import decode_with_encoding
+
+_SECTIONS = {"paleoData": "", "chronData": "c"}
+
+
+def read(path: Path | str) -> "Dataset":
+    """Open a file, or raise PaleoannotError. Tables are read when their values are first needed."""
+    return Dataset(Archive(Path(path)))
+
+
+class Dataset:
+    def __init__(self, archive: Archive) -> None:
+        self.archive = archive
+        self.path = archive.path
+        try:
+            self.text, self.encoding = decode_with_encoding(archive.read(archive.metadata_name))
+            metadata = json_text.parse(self.text)
+        except ValueError as error:
+            raise PaleoannotError(
+                f"{self.path}: {archive.metadata_name} is not usable JSON: {error}"
+            ) from error
+        if not isinstance(metadata, dict):
+            raise PaleoannotError(f"{self.path}: not a LiPD file: its metadata is not a JSON object")
+        self.metadata: Node = metadata
+        # Every place that should hold a table, by id, whatever it does hold.
+        self.table_entries = dict(self._table_entries())
+        self.tables = [
+            Table(self, id, raw) for id, raw in self.table_entries.items() if isinstance(raw, dict)
+        ]
+        self.columns = [column for table in self.tables for column in table.columns]
+        self.paleo_columns = [column for column in self.columns if not column.is_chron]
+        self._by_id = {column.id: column for column in self.columns}
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name!r}, {len(self.columns)} columns>"
+
+    def get(self, field: str) -> str:
+        return text_of(self.metadata, field)
+
+    def column(self, id_or_tsid: str) -> Column:
+        if column := self._by_id.get(id_or_tsid):
+            return column
+        found = [column for column in self.columns if id_or_tsid and column.tsid == id_or_tsid]
+        if len(found) > 1:
+            positions = ", ".join(column.id for column in found)
+            raise PaleoannotError(
+                f"{self.path}: columns {positions} share the TSid {id_or_tsid}; give a position"
+            )
+        if not found:
+            raise PaleoannotError(f"{self.path}: no column has the TSid or position {id_or_tsid}")
+        return found[0]
+
+    @property
+    def name(self) -> str:
+        return self.get("dataSetName") or self.path.stem
+
+    @property
+    def publications(self) -> list[Node]:
+        return nodes(value_of(self.metadata, "pub"))
+
+    @property
+    def titles(self) -> list[str]:
+        return [title for publication in self.publications if (title := text_of(publication, "title"))]
+
+    @property
+    def geo(self) -> Node:
+        return _first_node(self.metadata, "geo")
+
+    @property
+    def site_name(self) -> str:
+        return text_of(self.geo, "siteName") or text_of(_first_node(self.geo, "properties"), "siteName")
+
+    @property
+    def longitude(self) -> float | None:
+        return self._coordinate(0, "longitude")
+
+    @property
+    def latitude(self) -> float | None:
+        return self._coordinate(1, "latitude")
+
+    @property
+    def elevation(self) -> float | None:
+        return self._coordinate(2, "elevation")
+
+    def _coordinate(self, axis: int, key: str) -> float | None:
+        point = listed(value_of(_first_node(self.geo, "geometry"), "coordinates"))
+        while point and isinstance(point[0], list):  # A polygon: take its first corner.
+            point = point[0]
+        return as_number(point[axis] if axis < len(point) else value_of(self.geo, key))
+
+    def _table_entries(self) -> Iterator[tuple[str, Any]]:
+        for key, prefix in _SECTIONS.items():
+            for number, section in enumerate(listed(value_of(self.metadata, key)), 1):
+                # Before LiPD 1.2 a section was itself a table.
+                if not isinstance(section, dict) or keys_for(section, "columns"):
+                    tables = [section]
+                else:
+                    tables = [t for k in keys_for(section, "measurementTable") for t in listed(section[k])]
+                yield from ((f"{prefix}{number}.{index}", table) for index, table in enumerate(tables, 1))
+
+
+def _first_node(parent: Node, name: str) -> Node:
+    return next(iter(nodes(value_of(parent, name))), {})

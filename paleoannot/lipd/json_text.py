@@ -1,0 +1,125 @@
+"""Parse the metadata, and write changes into its text so that all else stays as it was spelled."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from paleoannot.lipd import limits
+
+_DECODER = json.JSONDecoder(strict=False)  # Real files have raw line breaks in strings.
+_FILLER = re.compile(r"[\s\ufeff,:]*")
+_TOO_DEEP = f"it is nested deeper than the limit of {limits.JSON_NESTING} levels"
+
+
+def parse(text: str) -> Any:
+    """Raises ValueError with the cause."""
+    try:
+        value = _DECODER.decode(text.lstrip("\ufeff"))
+    except RecursionError as error:
+        raise ValueError(_TOO_DEEP) from error
+    level = [value] if isinstance(value, (dict, list)) else []
+    for _ in range(limits.JSON_NESTING):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, (dict, list))
+        ]
+        if not level:
+            return value
+    raise ValueError(_TOO_DEEP)
+
+
+def rewrite(text: str, new: Any) -> str:
+    """`text`, altered as little as possible to hold `new`."""
+    start = _skip(text, 0)
+    old, end = _DECODER.raw_decode(text, start)
+    return text[:start] + _patched(text[start:end], old, new) + text[end:]
+
+
+class _Member(NamedTuple):
+    lead: str  # The white space before it.
+    label: str  # The key and colon as written; empty in an array.
+    key: str
+    source: str
+    value: Any
+
+
+def _skip(text: str, position: int) -> int:
+    filler = _FILLER.match(text, position)
+    return filler.end() if filler else position
+
+
+def _same(old: Any, new: Any) -> bool:
+    return old is new or (type(old) is type(new) and bool(old == new))
+
+
+def _patched(source: str, old: Any, new: Any, lead: str = "") -> str:
+    if _same(old, new):
+        return source
+    if type(old) is not type(new) or not isinstance(new, (dict, list)) or not old:
+        return _dumped(new, lead)
+    members, tail = _members(source)
+    parts = _object_parts(members, new) if isinstance(new, dict) else _array_parts(members, new)
+    return source[0] + ",".join(parts) + tail
+
+
+def _members(source: str) -> tuple[list[_Member], str]:
+    members, position = [], 1
+    while source[start := _skip(source, position)] not in "]}":
+        key, value_start = "", start
+        if source[0] == "{":
+            key, key_end = _DECODER.raw_decode(source, start)
+            value_start = _skip(source, key_end)
+        value, end = _DECODER.raw_decode(source, value_start)
+        lead = source[position:start].rpartition(",")[2]
+        members.append(_Member(lead, source[start:value_start], key, source[value_start:end], value))
+        position = end
+    return members, source[position:]
+
+
+def _object_parts(members: list[_Member], new: dict[str, Any]) -> list[str]:
+    in_force = {member.key: member for member in members}  # Of a repeated key, readers take the last.
+    lead = members[-1].lead
+    kept = [
+        m.lead
+        + m.label
+        + (_patched(m.source, m.value, new[m.key], m.lead) if in_force[m.key] is m else m.source)
+        for m in members
+        if m.key in new
+    ]
+    return kept + [f"{lead}{json.dumps(k)}: {_dumped(v, lead)}" for k, v in new.items() if k not in in_force]
+
+
+def _array_parts(members: list[_Member], new: list[Any]) -> list[str]:
+    origins = dict(enumerate(members)) if len(members) == len(new) else _origins(members, new)
+    lead = members[-1].lead
+    return [
+        m.lead + _patched(m.source, m.value, item, m.lead)
+        if (m := origins.get(i))
+        else lead + _dumped(item, lead)
+        for i, item in enumerate(new)
+    ]
+
+
+def _origins(members: list[_Member], new: list[Any]) -> dict[int, _Member]:
+    """Which old member each item grew from, after items were added or removed."""
+    origins: dict[int, _Member] = {}
+    unused = list(members)
+    for likeness in (_same, _shared_entries):
+        for index, item in enumerate(new):
+            scores = [] if index in origins else [likeness(member.value, item) for member in unused]
+            if any(scores):
+                origins[index] = unused.pop(scores.index(max(scores)))
+    return origins
+
+
+def _shared_entries(old: Any, new: Any) -> int:
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return 0
+    return sum(key in old and _same(old[key], value) for key, value in new.items())
+
+
+def _dumped(value: Any, lead: str) -> str:
+    """In ASCII, which suits whatever encoding the file has, and indented like its neighbours."""
+    return json.dumps(value, indent=2).replace("\n", lead) if "\n" in lead else json.dumps(value)

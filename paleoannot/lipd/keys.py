@@ -1,0 +1,76 @@
+"""Finding a value under the keys that LiPD has used for it over the years."""
+
+from typing import Any
+
+Node = dict[str, Any]
+
+_OLD_KEYS = {
+    "variableName": ("parameter", "shortName"),
+    "number": ("column",),
+    "variable": ("parameter", "climateVariable"),
+    "variableDetail": ("parameterDetail", "climateVariableDetail"),
+    "direction": ("interpDirection", "climateDirection", "dir"),
+    "seasonality": ("season",),
+    "paleoData": ("measurements",),
+    "chronData": ("chronology",),
+    "measurementTable": ("paleoMeasurementTable", "chronMeasurementTable"),
+    "tableName": ("paleoDataTableName", "chronDataTableName", "measurementTableName", "measTableName"),
+}
+_INTERPRETATION_KEYS = ("interpretation", "climateinterpretation", "isotopeinterpretation")
+
+
+def keys_for(node: Node, name: str) -> list[str]:
+    """The keys of `node` that stand for `name`, in any letter case, today's spelling first."""
+    # Files that have a variableName use "parameter" for something else.
+    if name == "variableName" and name in node:
+        return [name]
+    wanted = [spelling.lower() for spelling in (name, *_OLD_KEYS.get(name, ()))]
+    found = [key for key in node if key.lower() in wanted]
+    return sorted(found, key=lambda key: (key != name, wanted.index(key.lower())))
+
+
+def value_of(node: Node, name: str) -> Any:
+    if not _is_blank(value := node.get(name)):
+        return value
+    return next((node[key] for key in keys_for(node, name) if not _is_blank(node[key])), None)
+
+
+def text_of(node: Node, name: str) -> str:
+    return as_text(value_of(node, name))
+
+
+def as_text(value: Any) -> str:
+    if _is_blank(value):
+        return ""
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(as_text, value)))
+    if isinstance(value, dict):
+        return text_of(value, "variableName") or text_of(value, "name")
+    return str(value)
+
+
+def as_number(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if number - number == 0 else None  # Neither NaN nor infinite.
+
+
+def listed(value: Any) -> list[Any]:
+    """LiPD writers drop the brackets around a single item."""
+    return value if isinstance(value, list) else [] if _is_blank(value) else [value]
+
+
+def nodes(value: Any) -> list[Node]:
+    return [item for item in listed(value) if isinstance(item, dict)]
+
+
+def interpretation_keys(column: Node) -> list[str]:
+    return [key for key in column if key.lower() in _INTERPRETATION_KEYS]
+
+
+def _is_blank(value: Any) -> bool:
+    if isinstance(value, str):
+        return not value.strip() or value == "_NaN_"
+    return value is None or value != value or value == []

@@ -1,0 +1,154 @@
+"""Views of a measurement table and its columns. They read the metadata as it is now."""
+
+from __future__ import annotations
+
+import csv
+import math
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from paleoannot import names
+from paleoannot.errors import PaleoannotError
+from paleoannot.lipd import limits
+from paleoannot.lipd.csv_values import Sheet, read_sheet, to_numbers
+from paleoannot.lipd.keys import Node, as_number, interpretation_keys, listed, nodes, text_of, value_of
+from paleoannot.text import decode
+
+if TYPE_CHECKING:
+    from paleoannot.lipd.dataset import Dataset
+
+
+class Table:
+    def __init__(self, dataset: Dataset, id: str, raw: Node) -> None:
+        self.dataset = dataset
+        self.id = id
+        self.raw = raw
+        self.is_chron = id.startswith("c")
+        declared = value_of(raw, "columns")
+        # Some chron tables key their columns by name and keep the values inline.
+        self.entries: list[Any] = (
+            listed(declared) if declared else [v for v in nodes(list(raw.values())) if "variableName" in v]
+        )
+        self.columns = [
+            Column(self, position, entry)
+            for position, entry in enumerate(self.entries, 1)
+            if isinstance(entry, dict)
+        ]
+
+    @property
+    def name(self) -> str:
+        return text_of(self.raw, "tableName")
+
+    @property
+    def filename(self) -> str:
+        return text_of(self.raw, "filename")
+
+    @cached_property
+    def width(self) -> int:
+        """How many CSV columns the metadata describes."""
+        numbers = [number for column in self.columns for number in column.csv_numbers]
+        return max([len(self.entries), *numbers])
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._loaded[0]
+
+    @property
+    def problem(self) -> str:
+        """Why the CSV could not be read, if it could not."""
+        return self._loaded[1]
+
+    @cached_property
+    def _loaded(self) -> tuple[Sheet, str]:
+        archive = self.dataset.archive
+        if all("values" in column.raw for column in self.columns) and not self.filename:
+            return Sheet(), ""
+        if not self.filename:
+            return Sheet(), "the table names no CSV file"
+        if not (member := archive.find(self.filename)):
+            return Sheet(), f"{self.filename} is not in the file"
+        if archive.size(member) > limits.TABLE_BYTES:
+            return Sheet(), f"{self.filename} is over the limit of {limits.TABLE_BYTES:,} bytes for a table"
+        wanted = {number for column in self.columns for number in column.csv_numbers[:1]}
+        try:
+            return read_sheet(decode(archive.read(member)), wanted, self.width), ""
+        except (PaleoannotError, csv.Error, UnicodeError) as error:
+            return Sheet(), f"{self.filename} cannot be read: {str(error).removeprefix(f'{archive.path}: ')}"
+
+
+class Column:
+    def __init__(self, table: Table, position: int, raw: Node) -> None:
+        self.table = table
+        self.dataset = table.dataset
+        self.position = position
+        self.id = f"{table.id}.{position}"
+        self.is_chron = table.is_chron
+        self.raw = raw
+
+    def __repr__(self) -> str:
+        return f"<Column {self.id} {self.name!r}>"
+
+    def get(self, field: str, interpretation: int = 0) -> str:
+        """A public field or any key of the column, as text; empty if it is not set."""
+        if field.startswith("interpretation."):
+            found = self.interpretations[interpretation : interpretation + 1]
+            return text_of(found[0], field.partition(".")[2]) if found else ""
+        return text_of(self.raw, field)
+
+    @property
+    def tsid(self) -> str:
+        return self.get("TSid")
+
+    @property
+    def name(self) -> str:
+        return self.get(names.NAME)
+
+    @property
+    def header(self) -> str:
+        """The name as the author wrote it."""
+        return self.get("variableNameOriginal") or self.name
+
+    @property
+    def interpretations(self) -> list[Node]:
+        return [node for key in interpretation_keys(self.raw) for node in nodes(self.raw[key])]
+
+    @property
+    def source(self) -> Column | None:
+        """The column this one is inferred from, given by TSid, by name or as a nested copy."""
+        if not (reference := value_of(self.raw, names.SOURCE)):
+            return None
+        copies = nodes(reference)
+        wanted = {text_of(copies[0], "TSid") if copies else "", self.get(names.SOURCE)} - {""}
+        nearby = [c for c in (*self.table.columns, *self.dataset.paleo_columns) if c is not self]
+        for attribute in ("tsid", "name", "header"):
+            if found := next((c for c in nearby if getattr(c, attribute) in wanted), None):
+                return found
+        return None
+
+    @cached_property
+    def csv_numbers(self) -> list[int]:
+        """The 1-based CSV columns described: several for an ensemble, the position if none is given."""
+        declared = [as_number(number) for number in listed(value_of(self.raw, "number"))]
+        return [int(number) for number in declared if number and number >= 1] or [self.position]
+
+    def cells(self) -> list[str]:
+        """The values as written; of an ensemble, its first member."""
+        if cells := self.table.sheet.cells.get(self.csv_numbers[0]):
+            return cells
+        inline = listed(self.raw.get("values"))
+        return [str(value[0] if isinstance(value, list) and value else value) for value in inline]
+
+    def numbers(self) -> list[float]:
+        """NaN where a value is missing or text."""
+        return self._parsed[0]
+
+    @property
+    def text_count(self) -> int:
+        """How many values are neither numbers nor missing."""
+        return self._parsed[1]
+
+    @cached_property
+    def _parsed(self) -> tuple[list[float], int]:
+        missing = self.get("missingValue") or text_of(self.table.raw, "missingValue")
+        numbers = to_numbers(self.cells(), missing, self.table.sheet.delimiter)
+        return [math.nan if number is None else number for number in numbers], numbers.count(None)
