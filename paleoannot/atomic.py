@@ -11,11 +11,11 @@ from paleoannot.errors import PaleoannotError
 
 
 @contextmanager
-def replacing(path: Path, like: Path | None = None) -> Iterator[BinaryIO]:
+def replacing(path: Path, like: Path | None = None, sync: bool = True) -> Iterator[BinaryIO]:
     """A stream that becomes `path` when the block ends well.
 
     A symlink is followed, and an existing file keeps its permissions and owner. A new file is
-    no more readable than `like`.
+    no more readable than `like`. Without `sync` it outlives a crash, but perhaps not a power cut.
     """
     target = Path(os.path.realpath(path))
     scratch = target.with_name(f".paleoannot-{os.urandom(6).hex()}.tmp")
@@ -26,8 +26,9 @@ def replacing(path: Path, like: Path | None = None) -> Iterator[BinaryIO]:
         scratch.touch(model.stat().st_mode & 0o666 | 0o600 if model and model.exists() else 0o666)
         with scratch.open("r+b") as stream:
             yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+            if sync:
+                stream.flush()
+                os.fsync(stream.fileno())
         if target.exists():
             _copy_access(target, scratch)
         scratch.replace(target)

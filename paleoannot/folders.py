@@ -22,5 +22,7 @@ def settings_folder() -> Path:
 
 def state_folder() -> Path:
     """What paleoannot writes: unsaved work, learnt choices, decision logs and kept originals."""
+    if own := os.environ.get("PALEOANNOT_STATE"):
+        return Path(own)
     home = os.environ.get("PALEOANNOT_HOME")
     return Path(home, "state") if home else platformdirs.user_data_path("paleoannot", appauthor=False)

@@ -23,6 +23,13 @@ class Verdict:
     unlisted: list[str] = field(default_factory=list)
     misplaced: list[str] = field(default_factory=list)  # Listed without their folder, as lipdR does.
 
+    def damage(self) -> list[str]:
+        """What fresh manifests would hide."""
+        return [
+            *(f"{path} failed its checksum" for path in self.corrupt),
+            *(f"{path} was listed in the manifest but missing" for path in self.absent),
+        ]
+
 
 def digests(chunks: Iterable[bytes], algorithms: Iterable[str]) -> dict[str, str]:
     hashes = {name: hashlib.new(name, usedforsecurity=False) for name in algorithms}

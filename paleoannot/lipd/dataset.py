@@ -40,7 +40,7 @@ class Dataset:
         ]
         self.columns = [column for table in self.tables for column in table.columns]
         self.paleo_columns = [column for column in self.columns if not column.is_chron]
-        self._by_id = {column.id: column for column in self.columns}
+        self.by_position = {column.id: column for column in self.columns}
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}, {len(self.columns)} columns>"
@@ -49,7 +49,7 @@ class Dataset:
         return text_of(self.metadata, field)
 
     def column(self, id_or_tsid: str) -> Column:
-        if column := self._by_id.get(id_or_tsid):
+        if column := self.by_position.get(id_or_tsid):
             return column
         found = [column for column in self.columns if id_or_tsid and column.tsid == id_or_tsid]
         if len(found) > 1:

@@ -1,0 +1,168 @@
+"""Annotating one file, question by question. It knows no terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from paleoannot import names
+from paleoannot.curation import cursor
+from paleoannot.curation.choices import Choice, Offer, offer_for
+from paleoannot.curation.confident_chain import confident_chain
+from paleoannot.curation.edits import INTERPRETATION, Edit, current_value, make_edit
+from paleoannot.curation.progress import Progress, Standing, is_settled
+from paleoannot.curation.questions import ARCHIVE_QUESTION, Question, applicable_fields, is_stated
+from paleoannot.curation.workspace import Step, Workspace
+from paleoannot.errors import PaleoannotError
+from paleoannot.lipd import Column, Dataset
+
+if TYPE_CHECKING:
+    from paleoannot.recommend.recommender import Recommender
+
+_LEARNT_FIELDS = (names.NAME, names.PROXY, names.UNITS, names.VARIABLE, names.DETAIL, names.SEASON)
+
+
+class Place(NamedTuple):
+    path: Path
+    question: Question | None
+
+
+class Stepper:
+    def __init__(self, workspace: Workspace, path: Path, recommender: Recommender) -> None:
+        self.workspace = workspace
+        self.path = path
+        self.recommender = recommender
+        self.question: Question | None = ARCHIVE_QUESTION
+        self.answered: set[Question] = set()  # A person may settle for an empty or non-standard value.
+        self._progress = Progress()
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.workspace.draft(self.path).dataset
+
+    @property
+    def column(self) -> Column | None:
+        return self.dataset.by_position.get(self.question.column) if self.question else None
+
+    @property
+    def target(self) -> Dataset | Column:
+        return self.column or self.dataset
+
+    def standings(self) -> dict[str, Standing]:
+        return self._progress.standings(self.workspace.draft(self.path))
+
+    def open_questions(self) -> list[Question]:
+        archive = [] if is_settled(self.dataset, ARCHIVE_QUESTION) else [ARCHIVE_QUESTION]
+        unsettled = (question for standing in self.standings().values() for question in standing.unsettled)
+        return [question for question in (*archive, *unsettled) if question not in self.answered]
+
+    def offer(self) -> Offer:
+        return offer_for(self.target, self.question, self.recommender) if self.question else Offer()
+
+    def chain(self) -> dict[Question, str]:
+        column = self.column
+        return confident_chain(column, self.question, self.recommender) if column and self.question else {}
+
+    def answer(self, choice: Choice) -> None:
+        """Record the choice and move on. Raises RefusedEditError, and stays, if it would harm the file."""
+        if question := self.question:
+            if choice.origin != "keep":
+                edit = make_edit(
+                    self.target, question.field, choice.value, question.interpretation, choice.match
+                )
+                self.commit(f"{question.label}: {choice.value or 'cleared'}", [edit], teach=True)
+            self.answered.add(question)
+            self.skip()
+
+    def accept_chain(self, chain: dict[Question, str]) -> None:
+        edits = [make_edit(self.target, question.field, value) for question, value in chain.items()]
+        self.commit(" › ".join(chain.values()), edits)
+        self.answered.update(chain)
+        self.question = cursor.after(self.dataset, [*chain][-1])
+
+    def clear(self) -> None:
+        if question := self.question:
+            edit = make_edit(self.target, question.field, "", question.interpretation)
+            self.commit(f"{question.label}: cleared", [edit])
+
+    def add_interpretation(self) -> None:
+        column = self.column
+        if not column or names.VARIABLE not in applicable_fields(column):
+            raise PaleoannotError("Only a measured or inferred quantity has interpretations.")
+        count = len(column.interpretations)
+        free = next((index for index in range(count) if not is_stated(column, index)), count)
+        self.question = Question(column.id, names.VARIABLE, free)
+
+    def remove_interpretation(self) -> None:
+        column, question = self.column, self.question
+        if not (column and question and question.field in names.INTERPRETATION_FIELDS):
+            raise PaleoannotError("Go to the interpretation first: g lists this column's fields.")
+        if question.interpretation < len(column.interpretations):
+            edit = make_edit(column, INTERPRETATION, "", question.interpretation)
+            self._do(f"interpretation {question.interpretation + 1}: removed", [edit])
+        self.question = Question(column.id, names.VARIABLE, max(question.interpretation - 1, 0))
+
+    def commit(self, label: str, edits: list[Edit], teach: bool = False) -> None:
+        """Make the edits that change something, as one step of undo."""
+
+        def changes_something(edit: Edit) -> bool:
+            target = self.dataset.by_position[edit.column] if edit.column else self.dataset
+            return edit.value != current_value(target, edit.field, edit.interpretation)
+
+        if edits := list(filter(changes_something, edits)):
+            self._do(label, edits, edits[0] if teach else None)
+
+    def skip(self) -> None:
+        self.question = cursor.after(self.dataset, self.question)
+
+    def back(self) -> None:
+        self.question = cursor.before(self.dataset, self.question)
+
+    def step_column(self, step: int) -> None:
+        self.question = cursor.next_column(self.dataset, self.question, step)
+
+    def next_open(self) -> bool:
+        """Go to the next question that wants an answer, wrapping round. False if there is none."""
+        waiting = self.open_questions()
+        rows = {column.id: row for row, column in enumerate(self.dataset.columns)}
+
+        def order(question: Question) -> tuple[int, ...]:
+            return (rows[question.column], *cursor.chain_position(question)) if question.column else (-1,)
+
+        here = order(self.question) if self.question else (len(rows),)
+        self.question = next((q for q in waiting if order(q) > here), waiting[0] if waiting else None)
+        return bool(waiting)
+
+    def undo(self) -> Step | None:
+        step = self._return_to(self.workspace.undo())
+        if step and self.question:
+            self.answered.discard(self.question)
+        return step
+
+    def redo(self) -> Step | None:
+        return self._return_to(self.workspace.redo())
+
+    def _return_to(self, step: Step | None) -> Step | None:
+        if step and isinstance(step.place, Place) and step.place.path == self.path:
+            self.question = step.place.question
+        return step
+
+    def _do(self, label: str, edits: list[Edit], lesson: Edit | None = None) -> None:
+        step = Step(label, {self.path: edits}, Place(self.path, self.question))
+        if lesson and lesson.value and lesson.field in _LEARNT_FIELDS and not lesson.interpretation:
+            step.on_do, step.on_undo = self._teaching(lesson)
+        self.workspace.do(step)
+
+    def _teaching(self, edit: Edit) -> tuple[Callable[[], None], Callable[[], None]]:
+        receipts: list[Any] = []
+
+        def learn() -> None:
+            column = self.dataset.by_position[edit.column]
+            receipts.append(self.recommender.learn(column, edit.field, edit.value))
+
+        def unlearn() -> None:
+            if receipts:
+                self.recommender.unlearn(receipts.pop())
+
+        return learn, unlearn
