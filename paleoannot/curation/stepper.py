@@ -72,8 +72,13 @@ class Stepper:
                     self.target, question.field, choice.value, question.interpretation, choice.match
                 )
                 self.commit(f"{question.label}: {choice.value or 'cleared'}", [edit], teach=True)
-            self.answered.add(question)
-            self.skip()
+            self.settle()
+
+    def settle(self) -> None:
+        """Move on, and count the question as dealt with whatever it holds."""
+        if self.question:
+            self.answered.add(self.question)
+        self.skip()
 
     def accept_chain(self, chain: dict[Question, str]) -> None:
         edits = [make_edit(self.target, question.field, value) for question, value in chain.items()]

@@ -1,5 +1,6 @@
 """The unsaved work on any number of files, with undo."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,15 +39,16 @@ class Workspace:
         self.undone: list[Step] = []
         self.listeners: list[Callable[[list[Path]], None]] = []  # Told which files' edits or bytes changed.
         self.warn: Callable[[str], None] = _nothing
-        self._drafts: dict[Path, Draft] = {}
+        self._drafts: OrderedDict[Path, Draft] = OrderedDict()
 
     def draft(self, path: Path, dataset: Dataset | None = None) -> Draft:
         """The file with its pending edits made. Ask each time: a save or reload replaces it."""
-        draft = self._drafts.pop(path, None) or Draft(dataset or read(path), self.pending.get(path, ()))
-        self._drafts[path] = draft
+        if path not in self._drafts:
+            self._drafts[path] = Draft(dataset or read(path), self.pending.get(path, ()))
+        self._drafts.move_to_end(path)
         if len(self._drafts) > _OPEN_DRAFTS:
-            del self._drafts[next(iter(self._drafts))]
-        return draft
+            self._drafts.popitem(last=False)
+        return self._drafts[path]
 
     def do(self, step: Step) -> None:
         """Edits to open files are checked now, and one refusal leaves the whole step unmade."""

@@ -1,0 +1,1 @@
+"""Screens and widgets. The only layer that may use Textual."""

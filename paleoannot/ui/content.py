@@ -1,0 +1,68 @@
+"""Building styled text. Textual reads a `str` as markup, so everything shown is made here instead."""
+
+from textual.content import Content
+
+from paleoannot.text import printable
+
+MUTED = "$text-muted"
+ACCENT = "bold $text-primary"
+GOOD = "$text-success"
+WARNING = "$text-warning"
+ERROR = "$text-error"
+
+Part = str | tuple[str, str] | Content
+
+
+def line(*parts: Part) -> Content:
+    """Join plain strings, (string, style) pairs and other lines."""
+    return Content.assemble(*map(_safe, parts))
+
+
+def _safe(part: Part) -> Part:
+    if isinstance(part, tuple):
+        return printable(part[0]), part[1]
+    return printable(part) if isinstance(part, str) else part
+
+
+def fit(part: Part, width: int) -> Content:
+    """Exactly `width` cells."""
+    return line(part).truncate(max(width, 1), ellipsis=True, pad=True)
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """`right` at the right edge, and as much of `left` as fits."""
+    return line(fit(left, width - right.cell_length - 1), " ", right)
+
+
+def wrapped(part: Part, width: int, most: int | None = None, indent: int = 0) -> list[Content]:
+    """Lines of at most `width` cells; all but the first are indented."""
+    rest, lines = line(part), list[Content]()
+    while rest.plain:
+        margin = " " * indent if lines else ""
+        room = max(width - len(margin), 4)
+        if rest.cell_length <= room or len(lines) + 1 == most:
+            return [*lines, line(margin, rest.truncate(room, ellipsis=True))]
+        fitting = len(rest[:room].truncate(room).plain.rstrip()) or room
+        space = rest.plain.rfind(" ", room // 3, fitting + 2)
+        lines.append(line(margin, rest[: space if space > 0 else fitting]))
+        rest = rest[space + 1 if space > 0 else fitting :]
+    return lines
+
+
+def stacked(lines: list[Content]) -> Content:
+    return Content("\n").join(lines)
+
+
+def highlighted(row: Content, width: int) -> Content:
+    """The cursor's row. Callers also mark it with ▸, for terminals without colour."""
+    return Content.styled(fit(row, width).plain, "bold $block-cursor-foreground on $block-cursor-background")
+
+
+def bar(share: float, width: int) -> str:
+    eighths = round(share * width * 8)
+    return ("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8]).ljust(width)[:width]
+
+
+def percent(share: float) -> str:
+    """Never claims certainty either way."""
+    return ">99%" if share >= 0.995 else " <1%" if share < 0.005 else f"{share:4.0%}"

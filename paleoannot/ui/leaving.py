@@ -1,0 +1,83 @@
+"""What happens to unsaved work at the end of a run, and at the start of the next."""
+
+from pathlib import Path
+
+from paleoannot.curation import journal
+from paleoannot.curation.edits import Edit
+from paleoannot.text import counted
+from paleoannot.ui.app import PaleoannotApp
+from paleoannot.ui.content import WARNING
+from paleoannot.ui.dialogs import Entry, Menu
+
+
+class QuitMenu(Menu):
+    pass
+
+
+async def confirm_quit(app: PaleoannotApp) -> None:
+    workspace = app.workspace
+    if isinstance(app.screen, QuitMenu):
+        return
+    if len(workspace.pending) == 1 and not workspace.draft(*workspace.pending).changes():
+        workspace.discard()
+    if not workspace.pending:
+        app.exit()
+        return
+
+    async def save() -> None:
+        from paleoannot.ui.saving import review
+
+        await review(app, then=app.exit)
+
+    def discard() -> None:
+        workspace.discard()
+        app.exit()
+
+    await app.push_screen(
+        QuitMenu(
+            "Quit",
+            [f"{_amount(workspace.pending)} not saved."],
+            Entry("s", "Review and save, then quit", save),
+            Entry("k", "Keep them for next time, and quit", app.exit),
+            Entry("d", "Discard them, and quit", discard),
+        )
+    )
+
+
+class ResumeMenu(Menu):
+    async def action_close(self, then: object = None) -> None:
+        """Backing out resumes too: new answers would otherwise overwrite the old."""
+        await super().action_close(then if callable(then) else self._entries["r"].then)
+
+
+async def offer_to_resume(app: PaleoannotApp, recalled: dict[Path, list[Edit]]) -> None:
+    """`recalled` is what `journal.recall` found for the files being opened."""
+
+    def resume() -> None:
+        app.workspace.resume(recalled)
+        refused = app.workspace.draft(*recalled).refused if len(recalled) == 1 else []
+        if refused:
+            app.say(
+                f"The file has changed; left out {counted(len(refused), 'answer')}. {refused[0]}", WARNING
+            )
+        else:
+            app.say("Resumed. n goes to the next open question.")
+
+    def discard() -> None:
+        for path in recalled:
+            journal.remember(path, [])
+
+    await app.push_screen(
+        ResumeMenu(
+            "Unsaved work",
+            [f"{_amount(recalled)} left unsaved from last time."],
+            Entry("r", "Resume with them", resume),
+            Entry("d", "Discard them", discard),
+        )
+    )
+
+
+def _amount(edits: dict[Path, list[Edit]]) -> str:
+    count = sum(map(len, edits.values()))
+    place = next(iter(edits)).name if len(edits) == 1 else counted(len(edits), "file")
+    return f"{counted(count, 'answer')} in {place} {'is' if count == 1 else 'are'}"

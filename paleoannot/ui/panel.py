@@ -1,0 +1,62 @@
+"""The two widgets that screens are made of. Both draw only what is visible."""
+
+from collections.abc import Callable
+
+from textual.content import Content
+from textual.widget import Widget
+
+from paleoannot.ui.content import MUTED, fit, highlighted, line, stacked
+
+
+class Panel(Widget):
+    """Shows the lines that `draw(width, height)` returns."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, draw: Callable[[int, int], list[Content]], id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._draw = draw
+
+    def render(self) -> Content:
+        width, height = self.content_size
+        return stacked(self._draw(width, height)[:height]) if width and height else Content()
+
+
+class Rows(Panel):
+    """A list with a cursor. `row(index, width)` is asked only for the rows in view."""
+
+    def __init__(self, row: Callable[[int, int], Content], count: int = 0, id: str | None = None) -> None:
+        super().__init__(self._visible_rows, id)
+        self._row = row
+        self.count = count
+        self.cursor = 0
+        self._top = 0
+
+    def show(self, count: int, cursor: int | None = None) -> None:
+        self.count = count
+        self.cursor = max(0, min(self.cursor if cursor is None else cursor, count - 1))
+        self.refresh()
+
+    def move(self, rows: int = 0, pages: int = 0) -> None:
+        self.show(self.count, self.cursor + rows + pages * max(self.content_size.height - 2, 1))
+
+    def _visible_rows(self, width: int, height: int) -> list[Content]:
+        scrolls = self.count > height > 1
+        room = height - scrolls
+        margin = min(2, (room - 1) // 2)
+        self._top = min(max(self._top, self.cursor + margin + 1 - room), self.cursor - margin)
+        self._top = max(0, min(self._top, self.count - room))
+        shown = range(self._top, min(self._top + room, self.count))
+        lines = [
+            highlighted(line("▸", self._row(index, width - 1)), width)
+            if index == self.cursor
+            else fit(line(" ", self._row(index, width - 1)), width)
+            for index in shown
+        ]
+        if scrolls:
+            lines.append(more_line(shown.start, self.count - shown.stop))
+        return lines
+
+
+def more_line(above: int, below: int) -> Content:
+    return line(("".join(f" {arrow} {n:,} more " for arrow, n in (("↑", above), ("↓", below)) if n), MUTED))

@@ -1,0 +1,150 @@
+"""What every screen shares: commands on plain keys, a key bar, a message line and typed text."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.screen import Screen
+
+from paleoannot.ui.content import ACCENT, MUTED, line, wrapped
+from paleoannot.ui.panel import Panel
+
+if TYPE_CHECKING:
+    from paleoannot.ui.app import PaleoannotApp
+
+Bindings = list[BindingType]
+_MESSAGE_LINES = 5
+
+
+def command(keys: str, action: str, label: str, help: str = "", show: bool = False, id: str = "") -> Binding:
+    """One command feeds its key, the key bar (if `show`), help and the palette (if it has `help`).
+
+    Priority bindings run in the order typed. Others pass through each widget's queue, where
+    keys typed ahead can overtake the key that should have changed their meaning.
+    """
+    name = id or action.removeprefix("app.").partition("(")[0]
+    return Binding(keys, action, label, show=show, priority=True, tooltip=help, id=name if help else None)
+
+
+EVERYWHERE: Bindings = [
+    command("s", "app.save", "save", "Review the pending changes, then save", show=True),
+    command("question_mark,f1", "app.help", "help", "Show the keys", show=True),
+    command("colon", "app.command_palette", "commands", "Search all commands by name"),
+    command("q", "app.quit", "quit", "Quit, asking first if anything is unsaved", show=True),
+]
+
+
+def list_keys(vim: bool = True) -> Bindings:
+    """For a screen with `action_move(rows, pages)`."""
+    return [
+        command("up,k" if vim else "up", "move(-1, 0)", "up"),
+        command("down,j" if vim else "down", "move(1, 0)", "down"),
+        command("pageup", "move(0, -1)", "page up"),
+        command("pagedown", "move(0, 1)", "page down"),
+        command("home", "move(0, -1000000)", "first"),
+        command("end", "move(0, 1000000)", "last"),
+    ]
+
+
+class KeyScreen(Screen[None], inherit_bindings=False):
+    """Subclasses yield `self.message_line` and then `self.key_bar` last in `compose`."""
+
+    AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "-narrow"), (120, "-wide")]
+    INTRODUCTION: ClassVar[str] = ""  # Paragraphs for the help page.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.typed: str | None = None  # Not None while keys are text rather than commands.
+        self.message = Content()
+        self.message_line = Panel(lambda width, _: self._message_lines(width), id="message")
+        self.key_bar = Panel(self._draw_keys, id="keys")
+
+    @property
+    def main(self) -> PaleoannotApp:
+        return cast("PaleoannotApp", self.app)
+
+    async def ready(self) -> None:
+        """Keys wait for this, so that none typed early is lost or misread."""
+
+    def redraw(self) -> None:
+        """Called after every key."""
+        for panel in self.query(Panel):
+            panel.refresh()
+
+    def say(self, message: str, style: str = "") -> None:
+        """Shown until the next key."""
+        self.message = line((message, style))
+        height = len(self._message_lines(self.app.size.width - 2)) if message else 0
+        self.message_line.styles.height = height
+        self.message_line.display = bool(height)
+        self.message_line.refresh()
+
+    async def take_input(self, event: events.Event) -> bool:
+        """Edit `typed` with a key or paste, if that is what it is for. What is not taken goes to the bindings."""
+        if self.typed is None or not isinstance(event, (events.Key, events.Paste)):
+            return False
+        if isinstance(event, events.Paste):
+            self.typed += " ".join(event.text.split())
+        elif event.is_printable and event.character:
+            self.typed += event.character
+        elif event.key in ("backspace", "ctrl+h"):
+            self.typed = self.typed[:-1]
+        elif event.key in ("ctrl+u", "ctrl+w"):
+            self.typed = self.typed.rstrip().rpartition(" ")[0] if event.key == "ctrl+w" else ""
+        else:
+            return False
+        self.text_changed()
+        return True
+
+    def text_changed(self) -> None:
+        pass
+
+    def typed_line(self, prompt: str, width: int, placeholder: str = "") -> Content:
+        room = max(width - len(prompt) - 2, 1)
+        text = self.typed or ""
+        shown = text if len(text) <= room else "…" + text[1 - room :]
+        return line((prompt, ACCENT), shown, ("▏", "bold"), ("" if text else placeholder, MUTED))
+
+    def all_commands(self) -> list[tuple[list[str], Binding]]:
+        """Each command with its keys as shown, the user's own included."""
+        found: dict[str, tuple[list[str], Binding]] = {}
+        for binding in self.declared_bindings():
+            keys = self.main.settings.keys.get(binding.id or "", binding.key).split(",")
+            shown = [
+                binding.key_display or self.app.get_key_display(binding.with_key(key.strip())) for key in keys
+            ]
+            found.setdefault(binding.action, (shown, binding))
+        return sorted(
+            found.values(), key=lambda each: each[1].action.startswith("app.") or each[1].action == "close"
+        )
+
+    def commands(self) -> list[tuple[list[str], Binding]]:
+        """Those that apply now."""
+        return [
+            (keys, binding)
+            for keys, binding in self.all_commands()
+            if self.check_action(binding.action.partition("(")[0], ())
+        ]
+
+    def key_for(self, action: str) -> str:
+        """Empty if this screen has no such command."""
+        return next((keys[0] for keys, binding in self.all_commands() if binding.action == action), "")
+
+    @classmethod
+    def declared_bindings(cls) -> list[Binding]:
+        screens = [base for base in reversed(cls.__mro__) if issubclass(base, KeyScreen)]
+        return [binding for base in screens for binding in vars(base).get("BINDINGS", ())]
+
+    def _message_lines(self, width: int) -> list[Content]:
+        return wrapped(self.message, width, _MESSAGE_LINES)
+
+    def _draw_keys(self, width: int, _height: int) -> list[Content]:
+        hints = [line((keys[0], ACCENT), " ", b.description) for keys, b in self.commands() if b.show]
+        # Save, help and quit come last and always stay.
+        while len(hints) > len(EVERYWHERE) and sum(hint.cell_length + 2 for hint in hints) - 2 > width:
+            del hints[-len(EVERYWHERE)]
+        return [Content("  ").join(hints)]
