@@ -1,0 +1,82 @@
+"""The vocabulary on disk: one JSON file for each field, and one for the user's own additions."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from paleoannot import names
+from paleoannot.errors import PaleoannotError
+from paleoannot.folders import settings_folder
+from paleoannot.vocabulary.lexicon import Lexicon, Term
+from paleoannot.vocabulary.matches import Match, certain, doubtful
+
+FORMAT = 1
+FIELDS = (names.ARCHIVE, names.KIND, names.NAME, names.PROXY, names.UNITS, *names.INTERPRETATION_FIELDS)
+# A listed synonym that needs review still outranks every guess.
+LISTED = 0.98
+
+
+def user_folder() -> Path:
+    return settings_folder() / "vocabulary"
+
+
+def field_file(folder: Path, field: str) -> Path:
+    return folder / f"{field}.json"
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[dict[str, Any]]:
+    """The file's contents. A fault met while using them is reported as damage to the file."""
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format"] > FORMAT:
+            raise PaleoannotError(f"{path}: written by a newer paleoannot; upgrade to use it")
+        yield stored
+    except OSError as error:
+        raise PaleoannotError(f"{path}: {error.strerror}") from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise PaleoannotError(f"{path}: damaged vocabulary file ({error}); repair or remove it") from error
+
+
+def write(path: Path, sections: dict[str, list[Any]]) -> None:
+    """Replace the file in one step. Each row has its own line, so that changes read well in a diff."""
+    parts = [f'"format": {FORMAT}']
+    for name, rows in sections.items():
+        lines = ",".join(f"\n{json.dumps(row, ensure_ascii=False)}" for row in rows)
+        parts.append(f'"{name}": [{lines}\n]')
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        data = ("{" + ",\n".join(parts) + "}\n").encode()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(data)
+        draft.replace(path)
+    except (OSError, UnicodeError) as error:
+        raise PaleoannotError(f"{path}: cannot be written ({error})") from error
+
+
+def read_lexicon(path: Path) -> Lexicon:
+    with reading(path) as stored:
+        terms = {term: Term(*about) for term, *about in stored["terms"]}
+        synonyms = [_synonym(*row) for row in stored["synonyms"]]
+        labels = [(label, term) for label, term in stored["labels"]]
+        "".join([*terms, *(synonym.via for synonym in synonyms), *(label for label, _ in labels)])  # all text
+        return Lexicon(terms, synonyms, labels)
+
+
+def _synonym(text: str, term: str, adds: dict[str, str], reason: str) -> Match:
+    return doubtful(term, reason, LISTED, adds, text) if reason else certain(term, adds, text)
+
+
+def write_lexicon(path: Path, lexicon: Lexicon) -> None:
+    synonyms = sorted(lexicon.synonyms, key=lambda synonym: synonym.via)
+    write(
+        path,
+        {
+            "terms": [[term, *about] for term, about in lexicon.terms.items()],
+            "synonyms": [[match.via, match.term, dict(match.adds), match.reason] for match in synonyms],
+            "labels": sorted(lexicon.labels),
+        },
+    )
