@@ -2,25 +2,33 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from paleoannot.errors import PaleoannotError
 
+_LOCK_TRIES = 500
+_LOCK_PAUSE_SECONDS = 0.01
+
 
 @contextmanager
-def replacing(path: Path, like: Path | None = None, sync: bool = True) -> Iterator[BinaryIO]:
+def replacing(
+    path: Path, like: Path | None = None, sync: bool = True, last_check: Callable[[], None] | None = None
+) -> Iterator[BinaryIO]:
     """A stream that becomes `path` when the block ends well.
 
     A symlink is followed, and an existing file keeps its permissions and owner. A new file is
     no more readable than `like`. Without `sync` it outlives a crash, but perhaps not a power cut.
+    `last_check` may raise to call it off; no other paleoannot gets between that and the replacing.
     """
     target = Path(os.path.realpath(path))
-    scratch = target.with_name(f".paleoannot-{os.urandom(6).hex()}.tmp")
+    scratch = target.parent / f".paleoannot-{os.urandom(6).hex()}.tmp"
     try:
-        _refuse_read_only(path, target)
+        _refuse_unwritable(path, target)
         target.parent.mkdir(parents=True, exist_ok=True)
         model = target if target.exists() else like
         scratch.touch(model.stat().st_mode & 0o666 | 0o600 if model and model.exists() else 0o666)
@@ -31,7 +39,11 @@ def replacing(path: Path, like: Path | None = None, sync: bool = True) -> Iterat
                 os.fsync(stream.fileno())
         if target.exists():
             _copy_access(target, scratch)
-        scratch.replace(target)
+        with ExitStack() as turn:
+            if last_check:
+                _take_turn(target.parent, turn)
+                last_check()
+            scratch.replace(target)
     except OSError as error:
         raise PaleoannotError(f"{path}: cannot be written ({error.strerror or error})") from error
     finally:
@@ -39,12 +51,30 @@ def replacing(path: Path, like: Path | None = None, sync: bool = True) -> Iterat
             scratch.unlink()
 
 
-def _refuse_read_only(path: Path, target: Path) -> None:
+def _refuse_unwritable(path: Path, target: Path) -> None:
+    if target.exists() and not target.is_file():
+        raise PaleoannotError(f"{path}: cannot be written (it is not a regular file)")
     # A rename ignores the file's own permissions, and an administrator ignores the folder's.
-    for place, what in ((target, "file"), (target.parent, "folder")):
+    # Windows marks ordinary folders read-only.
+    places = {"file": target} if os.name == "nt" else {"file": target, "folder": target.parent}
+    for what, place in places.items():
         if place.exists() and not (place.stat().st_mode & 0o222 and os.access(place, os.W_OK)):
-            if what == "file" or os.name != "nt":  # Windows marks ordinary folders read-only.
-                raise PaleoannotError(f"{path}: the {what} is read-only")
+            raise PaleoannotError(f"{path}: the {what} is read-only")
+
+
+def _take_turn(folder: Path, turn: ExitStack) -> None:
+    """Lock the folder, where the system can. The wait is bounded, as another program may hold the lock."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError):
+            descriptor = os.open(folder, os.O_RDONLY)
+            turn.callback(os.close, descriptor)
+            for _ in range(_LOCK_TRIES):
+                with suppress(BlockingIOError):
+                    fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    return
+                time.sleep(_LOCK_PAUSE_SECONDS)
 
 
 def _copy_access(source: Path, target: Path) -> None:
@@ -53,5 +83,6 @@ def _copy_access(source: Path, target: Path) -> None:
         for owner in (-1, status.st_uid):  # Anyone may keep the group; keeping the owner needs privilege.
             with suppress(OSError):
                 os.chown(target, owner, status.st_gid)
-    shutil.copystat(source, target)
-    os.utime(target)
+    with suppress(PermissionError):  # Some shared and FAT disks have no permissions to set.
+        shutil.copystat(source, target)
+        os.utime(target)

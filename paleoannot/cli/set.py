@@ -1,6 +1,9 @@
 """`paleoannot set`."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,9 +12,16 @@ from paleoannot.cli.options import out_option, paths_argument
 from paleoannot.cli.output import progress, say, tell
 from paleoannot.errors import PaleoannotError
 
+if TYPE_CHECKING:
+    from paleoannot.curation.draft import Saved
+
+_ROOT_FIELDS = (*names.ROOT_FIELDS, "dataSetName", "datasetId", "createdBy")
+_FIELDS = (*_ROOT_FIELDS, *names.COLUMN_FIELDS, "TSid")
+_UNIQUE_FIELDS = ("dataSetName", "datasetId", "TSid")
+
 
 @click.command("set")
-@click.argument("field", type=click.Choice([*names.ROOT_FIELDS, *names.COLUMN_FIELDS]), metavar="FIELD")
+@click.argument("field", type=click.Choice(_FIELDS), metavar="FIELD")
 @click.argument("value")
 @paths_argument
 @click.option("--column", metavar="ID", help="A TSid, or a position such as 1.2.3 (c1.2.3 in chronData).")
@@ -22,31 +32,54 @@ def set_(
 ) -> None:
     """Make one edit and save it as the app does.
 
-    FIELD is archiveType or fieldOfStudy, or with --column: variableType, variableName,
-    inferredFrom, proxy, units, or interpretation.variable, .variableDetail, .seasonality,
-    .direction or .scope. An empty VALUE clears the field.
+    FIELD is archiveType, fieldOfStudy, dataSetName, datasetId or createdBy, or with --column:
+    variableType, variableName, inferredFrom, proxy, units, TSid, or interpretation.variable,
+    .variableDetail, .seasonality, .direction or .scope. An empty VALUE clears the field.
     """
-    from paleoannot.api import LipdFile
-    from paleoannot.curation.edits import is_standard, standard_form
     from paleoannot.curation.outputs import plan_outputs
 
-    if (column is None) != (field in names.ROOT_FIELDS):
+    if (column is None) != (field in _ROOT_FIELDS):
         raise click.UsageError(f"{field} {'needs' if column is None else 'takes no'} --column")
-    failed = False
-    for path, target in progress(plan_outputs(paths, out).items(), "files"):
+    if interpretation > 1 and field not in names.INTERPRETATION_FIELDS:
+        raise click.UsageError(f"{field} takes no --interpretation")
+    targets = plan_outputs(paths, out)
+    if field in _UNIQUE_FIELDS and len(targets) > 1:
+        raise click.UsageError(f"no two files may share a {field}; give one file")
+    failures = 0
+    for path, target in progress(targets.items(), "files"):
         try:
-            file = LipdFile(path)
-            file.edit(field, value, column, interpretation - 1)
-            saved = file.save(target)
+            saved = _edit_and_save(path, target, field, value, column, interpretation - 1)
         except PaleoannotError as error:
             tell(f"paleoannot: {error}")
-            failed = True
+            failures += 1
             continue
         for change in saved.changes:
             say(f"{target}: {change.sentence}")
         for message in saved.warnings if saved.changes else [f"{target}: no change"]:
             tell(message)
-    if value.strip() and not failed and not is_standard(field, value.strip()):
+    if failures < len(targets):
+        _note_if_non_standard(field, value.strip())
+    raise SystemExit(int(failures > 0))
+
+
+def _edit_and_save(
+    path: Path, target: Path, field: str, value: str, id: str | None, interpretation: int
+) -> Saved:
+    from paleoannot.curation.draft import Draft
+    from paleoannot.curation.edits import make_edit
+    from paleoannot.lipd import read
+
+    dataset = read(path)
+    if field == names.SOURCE and value and (value in dataset.by_position or dataset.tsid_counts[value]):
+        value = dataset.column(value).name
+    draft = Draft(dataset)
+    draft.apply(make_edit(dataset if id is None else dataset.column(id), field, value, interpretation))
+    return draft.save(target)
+
+
+def _note_if_non_standard(field: str, value: str) -> None:
+    from paleoannot.curation.edits import is_standard, standard_form
+
+    if value and not is_standard(field, value):
         match = standard_form(field, value)
         tell(f"'{value}' is not a standard term" + (f"; the standard one is '{match.term}'" if match else ""))
-    raise SystemExit(int(failed))

@@ -1,9 +1,7 @@
 """A data set with edits on it. Every change to a file goes through `apply` and then `save`."""
 
-import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +9,12 @@ from paleoannot import names
 from paleoannot.atomic import replacing
 from paleoannot.curation.edits import INTERPRETATION, Edit, RefusedEditError, standard_form
 from paleoannot.curation.guards import objection
+from paleoannot.curation.originals import set_value, written_form
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.changelog import Change, with_entry
-from paleoannot.lipd.keys import Node, as_text, interpretation_keys, keys_for, listed, nodes, text_of
+from paleoannot.lipd.keys import Node, interpretation_keys, keys_for, listed, nodes, text_of
 from paleoannot.settings import load_settings
-from paleoannot.vocabulary import is_marker, load_vocabulary
-
-_WITHOUT_ORIGINAL = (names.FIELD_OF_STUDY, names.SOURCE, "TSid", "datasetId")
+from paleoannot.vocabulary import load_vocabulary
 
 
 @dataclass(frozen=True)
@@ -40,6 +37,8 @@ class Draft:
             node.clear()
             node.update(entries)
         self._as_read.clear()
+        vars(self.dataset).pop("tsid_counts", None)
+        self._linked: dict[Column, None] = {}  # Columns whose source was chosen in this draft.
         self.edits: list[Edit] = []
         self.refused: list[str] = []
         for edit in edits:
@@ -61,7 +60,8 @@ class Draft:
         else:
             self._set_field(target, edit.field, edit.value, edit.interpretation)
             for field, value in edit.adds:
-                if not target.get(field, edit.interpretation):
+                added = Edit(field, value, edit.column, edit.interpretation)
+                if not target.get(field, edit.interpretation) and not objection(target, added):
                     self._set_field(target, field, value, edit.interpretation)
         self.edits.append(edit)
 
@@ -71,10 +71,8 @@ class Draft:
         found = [Change("", "", "", *difference) for difference in _differences(self._before(root), root)]
         for column in self.dataset.columns:
             if id(column.raw) in self._as_read:
-                old, new = (
-                    self._flattened(column.raw, as_read=True),
-                    self._flattened(column.raw, as_read=False),
-                )
+                old = self._flattened(column.raw, as_read=True)
+                new = self._flattened(column.raw, as_read=False)
                 found += [
                     Change(column.id, column.name, column.tsid, *each) for each in _differences(old, new)
                 ]
@@ -83,14 +81,14 @@ class Draft:
     def save(self, target: Path | None = None) -> Saved:
         """Write to `target`, or in place. With no changes the file is untouched and a target is its copy."""
         from paleoannot.lipd.bag import Bag
-        from paleoannot.lipd.writer import write
+        from paleoannot.lipd.writer import is_same_file, write
 
         path = self.dataset.path
         target, changes = target or path, self.changes()
         if not changes:
-            if target.resolve() != path.resolve():
+            if not is_same_file(target, path):
                 with replacing(target, like=path) as stream:
-                    shutil.copyfileobj(BytesIO(self.dataset.archive.data), stream)
+                    stream.write(self.dataset.archive.data)
             return Saved(target, [], self.refused)
         faults = Bag(self.dataset.archive).verify().damage()
         write(
@@ -121,34 +119,21 @@ class Draft:
     def _set_field(self, column: Column, field: str, value: str, interpretation: int) -> None:
         self._touch(column.raw)
         if field in names.INTERPRETATION_FIELDS:
-            return self._set_in_interpretation(column, field.partition(".")[2], value, interpretation)
+            self._set_in_interpretation(column, field.partition(".")[2], value, interpretation)
+            return
         if field == names.NAME:
             self._follow_rename(column, value)
+        elif field == names.SOURCE:
+            self._linked[column] = None
+        elif field == "TSid":
+            self.dataset.tsid_counts.subtract([column.tsid])
+            self.dataset.tsid_counts.update([value])
         self._set(column.raw, field, value)
         if field == names.PROXY:
             self._set_proxy_general(column)
-        return None
 
     def _set(self, node: Node, name: str, value: str) -> None:
-        """Always starts from the file's own value, so only that can become the `…Original`."""
-        before = self._touch(node)
-        for key in (*keys_for(node, name), *keys_for(node, f"{name}Original")):
-            if key not in before:
-                del node[key]
-        keys, original_keys = keys_for(before, name), keys_for(before, f"{name}Original")
-        node.update({key: before[key] for key in (*keys, *original_keys)})
-        if value == (authored := text_of(before, name)):
-            return
-        if value:
-            # A twin such as interpDirection follows only if it agreed: else its value would be lost.
-            agreeing = [key for key in keys if as_text(before[key]) == authored]
-            node.update(dict.fromkeys((agreeing if authored else agreeing[:1]) or [name], value))
-        else:
-            for key in keys:
-                del node[key]
-        worth_keeping = authored and not is_marker(authored) and name not in _WITHOUT_ORIGINAL
-        if worth_keeping and not text_of(before, f"{name}Original"):
-            node[next(iter(original_keys), f"{name}Original")] = authored
+        set_value(node, self._touch(node), name, value)
 
     def _set_proxy_general(self, column: Column) -> None:
         def general(proxy: str) -> str:
@@ -166,11 +151,10 @@ class Draft:
 
     def _follow_rename(self, source: Column, name: str) -> None:
         """Links made in this draft name their source as it will be saved."""
-        for edit in self.edits:
-            if edit.field == names.SOURCE and edit.value:
-                inferred = self.dataset.by_position[edit.column]
-                if inferred.get(names.SOURCE) == source.name and inferred.source is source:
-                    self._set(inferred.raw, names.SOURCE, name)
+        old_name = source.name
+        for inferred in self._linked:
+            if inferred.get(names.SOURCE) == old_name and inferred.source is source:
+                self._set(inferred.raw, names.SOURCE, name)
 
     def _set_in_interpretation(self, column: Column, name: str, value: str, index: int) -> None:
         if index >= len(column.interpretations):
@@ -211,5 +195,5 @@ class Draft:
 
 def _differences(old: Node, new: Node) -> list[tuple[str, str, str]]:
     pairs = ((key, old.get(key), new.get(key)) for key in old | new)
-    shown = ((key, as_text(a), as_text(b)) for key, a, b in pairs if a is not b and a != b)
+    shown = ((key, written_form(a), written_form(b)) for key, a, b in pairs if a is not b and a != b)
     return [difference for difference in shown if difference[1] or difference[2]]

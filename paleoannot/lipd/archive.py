@@ -2,21 +2,36 @@
 
 import hashlib
 import io
-import lzma
+import re
+import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import IO
 from unicodedata import normalize
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import limits
 
 _CHUNK_BYTES = 1 << 20
+_ENCRYPTED_FLAG = 0x1
 _UTF8_NAME_FLAG = 0x800
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
+_DIRECTORY_ENTRY = b"PK\x01\x02"
+_LOCAL_HEADER = struct.Struct("<26xHH")
+_ESCAPING = re.compile(r"^/|^[A-Za-z]:|^~|(^|/)\.\.(/|$)")
+_ZIP_FAULTS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    OverflowError,
+)
 
 
 def fingerprint_of(data: bytes) -> str:
@@ -28,20 +43,26 @@ def is_clutter(name: str) -> bool:
     return "__MACOSX" in name.split("/") or name.rpartition("/")[2].startswith("._")
 
 
+def is_escaping(name: str) -> bool:
+    """Whether a careless tool would unpack the member outside its folder."""
+    return _ESCAPING.search(name) is not None
+
+
 class Archive:
     """A snapshot of the file, so that unsaved work outlives whatever happens to it on disk."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.data = self._read_file()
-        self._refuse_past(self._declared_members(), limits.MEMBERS, "members")
+        # Counted in the bytes, since zipfile would first list a million members, whatever the zip declares.
+        self._refuse_past(self.data.count(_DIRECTORY_ENTRY), limits.MEMBERS, "members")
         with self._faults_as("not a LiPD file: it is not a readable zip archive"):
             self.zip = zipfile.ZipFile(io.BytesIO(self.data))
-        self._refuse_past(len(self.zip.infolist()), limits.MEMBERS, "members")
-        unpacked = sum(info.file_size for info in self.zip.infolist())
+        unpacked = sum(max(info.file_size, info.compress_size) for info in self.zip.infolist())
         self._refuse_past(unpacked, limits.UNPACKED_BYTES, "bytes unpacked")
         self.members = {_name_of(info): info for info in self.zip.infolist()}
-        self.files = [name for name in self.members if not name.endswith("/")]
+        self.files = [name for name in self.members if name and not name.endswith("/")]
+        self._digests: dict[tuple[str, str], str] = {}
         self.metadata_name = self._find_metadata()
         self._refuse_past(self.size(self.metadata_name), limits.METADATA_BYTES, "bytes of metadata")
 
@@ -53,21 +74,45 @@ class Archive:
         return self.members[name].file_size
 
     def chunks(self, name: str) -> Iterator[bytes]:
-        with self._faults_as(f"{name} cannot be unpacked"), self.zip.open(self.members[name]) as stream:
+        with self._opened(name) as stream:
             while chunk := stream.read(_CHUNK_BYTES):
                 yield chunk
 
     def read(self, name: str) -> bytes:
-        return b"".join(self.chunks(name))
+        with self._opened(name) as stream:
+            return stream.read(self.size(name) + 1)  # A bare read() unpacks past the declared size.
+
+    def packed(self, name: str) -> memoryview:
+        """The member as it is stored, still compressed."""
+        info = self.members[name]
+        with self._faults_as(f"{name} cannot be copied"):
+            lengths = _LOCAL_HEADER.unpack_from(self.data, info.header_offset)
+        start = info.header_offset + _LOCAL_HEADER.size + sum(lengths)
+        return memoryview(self.data)[start : start + info.compress_size]
+
+    def digests(self, name: str, algorithms: Collection[str]) -> dict[str, str]:
+        """The member's checksums, worked out once. Raises PaleoannotError if it cannot be unpacked."""
+        hashes = {
+            a: hashlib.new(a, usedforsecurity=False) for a in algorithms if (name, a) not in self._digests
+        }
+        for chunk in self.chunks(name) if hashes else ():
+            for running in hashes.values():
+                running.update(chunk)
+        self._digests.update({(name, algorithm): done.hexdigest() for algorithm, done in hashes.items()})
+        return {algorithm: self._digests[name, algorithm] for algorithm in algorithms}
+
+    def repeated_names(self) -> list[str]:
+        counts = Counter(map(_name_of, self.zip.infolist()))
+        return [name for name in self.files if counts[name] > 1]
 
     def find(self, filename: str) -> str | None:
         """The member that the metadata calls `filename`, in any folder and letter case."""
-        beside_metadata = self.metadata_name.rpartition("/")[0] + "/" + filename
+        beside_metadata = "".join(self.metadata_name.rpartition("/")[:2]) + filename
         return beside_metadata if beside_metadata in self.members else self._by_base_name.get(_base(filename))
 
     @cached_property
     def _by_base_name(self) -> dict[str, str]:
-        return {_base(name): name for name in self.files if not is_clutter(name)}
+        return {_base(name): name for name in self.files if not is_clutter(name) and not is_escaping(name)}
 
     def _read_file(self) -> bytes:
         try:
@@ -83,13 +128,21 @@ class Archive:
             raise PaleoannotError(f"{self.path}: the file is empty")
         return data
 
-    def _declared_members(self) -> int:
-        """From the zip's end record, since zipfile would list a million members before counting them."""
-        end = self.data.rfind(b"PK\x05\x06", -(1 << 17))
-        return int.from_bytes(self.data[end + 10 : end + 12], "little") if end >= 0 else 0
+    @contextmanager
+    def _opened(self, name: str) -> Iterator[IO[bytes]]:
+        info = self.members[name]
+        with self._faults_as(f"{name} cannot be unpacked"):
+            # zipfile unpacks bzip2 and LZMA without bound, whatever size the member declares.
+            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile("unusual compression; zip the bag again with the default, deflate")
+            if info.flag_bits & _ENCRYPTED_FLAG:
+                raise zipfile.BadZipFile("it is encrypted")
+            with self.zip.open(info) as stream:
+                yield stream
 
     def _find_metadata(self) -> str:
-        found = [name for name in self.files if name.lower().endswith(".jsonld") and not is_clutter(name)]
+        found = [name for name in self.files if name.lower().endswith(".jsonld")]
+        found = [name for name in found if not is_clutter(name) and not is_escaping(name)]
         found = [name for name in found if _base(name) == "metadata.jsonld"] or found
         if not found:
             raise PaleoannotError(f"{self.path}: not a LiPD file: it holds no .jsonld metadata")
@@ -110,7 +163,7 @@ class Archive:
 
 
 def _name_of(info: zipfile.ZipInfo) -> str:
-    name = info.filename.replace("\\", "/")
+    name = info.filename.replace("\\", "/").removeprefix("./")
     if not info.flag_bits & _UTF8_NAME_FLAG:
         # R and macOS write UTF-8 names without saying so.
         with suppress(UnicodeError):

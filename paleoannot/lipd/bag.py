@@ -2,15 +2,18 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
 from paleoannot.errors import PaleoannotError
-from paleoannot.lipd.archive import Archive, is_clutter
+from paleoannot.lipd import limits
+from paleoannot.lipd.archive import Archive, is_clutter, is_escaping
+from paleoannot.text import decode
 
 _MANIFEST = re.compile(r"(tag)?manifest-(\w+)\.txt")
 _ALGORITHMS = {name for name in hashlib.algorithms_guaranteed if not name.startswith("shake")}
+OXUM = re.compile(rb"(?im)^(Payload-Oxum:)([^\r\n]*)")
 _LINE_BREAKS = {"\n": "%0A", "\r": "%0D"}
 
 
@@ -28,15 +31,8 @@ class Verdict:
         return [
             *(f"{path} failed its checksum" for path in self.corrupt),
             *(f"{path} was listed in the manifest but missing" for path in self.absent),
+            *(f"{path} was not listed in the manifest" for path in self.unlisted),
         ]
-
-
-def digests(chunks: Iterable[bytes], algorithms: Iterable[str]) -> dict[str, str]:
-    hashes = {name: hashlib.new(name, usedforsecurity=False) for name in algorithms}
-    for chunk in chunks:
-        for running in hashes.values():
-            running.update(chunk)
-    return {name: running.hexdigest() for name, running in hashes.items()}
 
 
 def manifest_line(digest: str, path: str) -> str:
@@ -50,43 +46,69 @@ class Bag:
         self.declared = self.root + "bagit.txt" in archive.members
         self.has_payload_folder = archive.metadata_name.startswith(self.root + "data/")
         self.payload = [name for name in archive.files if self._is_payload(name)]
-        found = [_MANIFEST.fullmatch(name.removeprefix(self.root)) for name in archive.files]
+        inside = [name.removeprefix(self.root) for name in archive.files if name.startswith(self.root)]
+        found = map(_MANIFEST.fullmatch, inside)
         usable = [manifest for manifest in found if manifest and manifest[2] in _ALGORITHMS]
         self.algorithms = [manifest[2] for manifest in usable if not manifest[1]]
         self.tag_algorithms = [manifest[2] for manifest in usable if manifest[1]]
 
     def tag_file(self, name: str) -> bytes:
-        return self.archive.read(self.root + name) if self.root + name in self.archive.members else b""
+        """Empty if it is absent, or is too damaged or too large to be one."""
+        member = self.root + name
+        if member in self.archive.members and self.archive.size(member) <= limits.TAG_FILE_BYTES:
+            with suppress(PaleoannotError):
+                return self.archive.read(member)
+        return b""
 
     def verify(self) -> Verdict:
-        verdict = Verdict()
+        verdict, absent = Verdict(), set()
         expected: dict[str, dict[str, str]] = {name: {} for name in self.payload}
         by_path = {normalize("NFC", name.removeprefix(self.root)): name for name in self.payload}
         for algorithm in self.algorithms:
             for path, digest in self.manifest(f"manifest-{algorithm}.txt").items():
                 member = by_path.get(path) or self.archive.find(path)
                 if member not in expected or member is None:
-                    verdict.absent += [path] * (path not in verdict.absent)
-                    continue
-                verdict.misplaced += [path] * (path not in by_path)
-                expected[member][algorithm] = digest
+                    absent.add(path)
+                elif path in by_path:
+                    expected[member][algorithm] = digest
+                else:
+                    verdict.misplaced.append(path)
+                    expected[member].setdefault(algorithm, digest)
+        verdict.absent = sorted(absent)
         for member, wanted in expected.items():
             path = member.removeprefix(self.root)
-            if not wanted:
-                verdict.unlisted.append(path)
-            elif not self.matches(member, wanted):
+            if not self.matches(member, wanted):
                 verdict.corrupt.append(path)
+            elif self.algorithms and not wanted and not is_clutter(member):
+                verdict.unlisted.append(path)
         return verdict
+
+    def stale_tag_files(self) -> list[str]:
+        """Files beside the payload that disagree with the tag manifests, or with the payload's size."""
+        stale = {
+            path
+            for algorithm in self.tag_algorithms
+            for path, digest in self.manifest(f"tagmanifest-{algorithm}.txt").items()
+            if self.root + path not in self.archive.members
+            or not self.matches(self.root + path, {algorithm: digest})
+        }
+        stated = OXUM.search(self.tag_file("bag-info.txt"))
+        oxum = stated[2].strip().decode("ascii", "replace") if stated else ""
+        # lipdR writes NA for the size.
+        if oxum[:1].isdigit() and oxum != f"{sum(map(self.archive.size, self.payload))}.{len(self.payload)}":
+            stale.add("bag-info.txt")
+        return sorted(stale)
 
     def manifest(self, name: str) -> dict[str, str]:
         """Path to checksum."""
-        lines = self.tag_file(name).decode("utf-8-sig", "replace").splitlines()
+        lines = re.findall(r"[^\r\n]+", decode(self.tag_file(name)))
         entries = (line.strip().split(None, 1) for line in lines if not line.startswith("#"))
         return {_listed_path(entry[1]): entry[0].lower() for entry in entries if len(entry) == 2}
 
     def matches(self, member: str, wanted: dict[str, str]) -> bool:
+        """With nothing wanted, whether the member passes the zip's own checksum."""
         try:
-            return digests(self.archive.chunks(member), wanted) == wanted
+            return wanted.items() <= self.archive.digests(member, wanted or ["md5"]).items()
         except PaleoannotError:
             return False
 
@@ -98,6 +120,8 @@ class Bag:
         return (declared or implied or parents)[-1]
 
     def _is_payload(self, name: str) -> bool:
+        if is_escaping(name):
+            return False
         if self.has_payload_folder:
             return name.startswith(self.root + "data/")
         path = name.removeprefix(self.root)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from paleoannot.lipd.keys import Node, keys_for, listed, nodes, text_of, value_of
+from paleoannot.lipd.keys import Node, as_text, keys_for, listed, nodes, text_of, value_of
 
-_VERSION = re.compile(r"(\d{1,9})(?:\.(\d{1,9}))?(?:\.(\d{1,9}))?")
+_VERSION = re.compile(r"v?(\d{1,9})(?:\.(\d{1,9}))?(?:\.(\d{1,9}))?", re.IGNORECASE)
 # Starts the note on faults that a rebuilt manifest would otherwise hide.
 BAG_FAULT_NOTE = "Before this save, "
 
@@ -36,7 +36,8 @@ class Change:
         if not self.column:
             return replaced
         section = "chronData_" if self.column.startswith("c") else "paleoData_"
-        return f"{self.name} ({self.tsid or self.column}): {'' if self._in_interpretation else section}{replaced}"
+        prefix = "" if self._in_interpretation else section
+        return f"{self.name} ({self.tsid or self.column}): {prefix}{replaced}"
 
     @property
     def _in_interpretation(self) -> bool:
@@ -46,11 +47,12 @@ class Change:
 def with_entry(metadata: Node, changes: Iterable[Change], curator: str, bag_faults: list[str]) -> Node:
     """A shallow copy of the metadata with the changes logged and its version raised."""
     key = next(iter(keys_for(metadata, "changelog")), "changelog")
-    earlier = metadata.get(key)
-    history = [{"notes": earlier}] if isinstance(earlier, str) and listed(earlier) else listed(earlier)
-    written = [text_of(metadata, "datasetVersion"), *(text_of(entry, "version") for entry in nodes(history))]
+    history = listed(metadata.get(key))
+    # Only this spelling: the LinkedEarth wiki's dataSetVersion is a numbering of its own.
+    stated = as_text(metadata.get("datasetVersion")).strip()
+    written = [stated, *(text_of(entry, "version").strip() for entry in nodes(history))]
     last = max(
-        (tuple(map(int, m.groups("0"))) for text in written if (m := _VERSION.search(text))), default=None
+        (tuple(map(int, m.groups("0"))) for text in written if (m := _VERSION.match(text))), default=None
     )
     entry: Node = {"version": f"{last[0]}.{last[1]}.{last[2] + 1}" if last else "1.0.0"}
     if last:
@@ -61,8 +63,8 @@ def with_entry(metadata: Node, changes: Iterable[Change], curator: str, bag_faul
         entry["changes"].setdefault(change.category, []).append([change.sentence])
     if bag_faults:
         entry["notes"] = BAG_FAULT_NOTE + "; ".join(bag_faults)
-    versions = dict.fromkeys(keys_for(metadata, "datasetVersion"), entry["version"])
-    return metadata | versions | {key: [entry, *history]}
+    version = {"datasetVersion": entry["version"]} if _VERSION.fullmatch(stated) else {}
+    return metadata | version | {key: [entry, *history]}
 
 
 def earlier_bag_faults(metadata: Node) -> list[str]:

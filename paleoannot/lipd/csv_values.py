@@ -14,6 +14,8 @@ MISSING = frozenset({"", "nan", "na", "n/a", "#n/a", "_nan_", "null", "none"})
 _SENTINELS = (-999.0, -9999.0)
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n|$)")
 _SAMPLE_ROWS = 30
+_BLOCK_ROWS = 64
+_JOINT = "\0"
 _SPACING = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}\b)")
 _COMMA_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _COMMA_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?")
@@ -21,25 +23,31 @@ _COMMA_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?")
 
 @dataclass
 class Sheet:
-    cells: dict[int, list[str]] = field(default_factory=dict)  # By 1-based column number.
+    # By 1-based column number, runs of cells joined into one string: a tenth of the memory of a list.
+    runs: dict[int, list[str]] = field(default_factory=dict)
     widths: Counter[int] = field(default_factory=Counter)  # How many rows have each width.
     delimiter: str = ","
     heading_rows: int = 0
 
+    def cells(self, number: int) -> list[str]:
+        return [cell for run in self.runs.get(number, ()) for cell in run.split(_JOINT)]
+
 
 def read_sheet(text: str, wanted: Collection[int], width: int) -> Sheet:
     """The `wanted` columns of a CSV that should be `width` wide. Raises csv.Error with the cause."""
-    sheet = Sheet(delimiter=_delimiter(text, width))
+    text = text.replace(_JOINT, "\ufffd")
+    sheet = Sheet({number: [] for number in wanted}, delimiter=_delimiter(text, width))
     sheet.heading_rows = _heading_rows(list(islice(_rows(text, sheet.delimiter), _SAMPLE_ROWS)))
-    sheet.cells = {number: [] for number in wanted}
-    for count, row in enumerate(islice(_rows(text, sheet.delimiter), sheet.heading_rows, None), 1):
-        if count * len(wanted) > limits.TABLE_CELLS:
-            raise csv.Error(f"it is over the limit of {limits.TABLE_CELLS:,} cells")
-        while len(row) > width and not row[-1].strip():
-            row.pop()
-        sheet.widths[len(row)] += 1
-        for number, cells in sheet.cells.items():
-            cells.append(row[number - 1].strip() if number <= len(row) else "")
+    if max(text.count("\n"), text.count("\r")) * len(wanted) > limits.TABLE_CELLS:
+        raise csv.Error(f"it is over the limit of {limits.TABLE_CELLS:,} cells")
+    rows = islice(_rows(text, sheet.delimiter), sheet.heading_rows, None)
+    while block := list(islice(rows, _BLOCK_ROWS)):
+        for row in block:
+            while len(row) > width and not row[-1].strip():
+                row.pop()
+        sheet.widths.update(map(len, block))
+        for number, runs in sheet.runs.items():
+            runs.append(_JOINT.join([row[number - 1].strip() if number <= len(row) else "" for row in block]))
     return sheet
 
 
@@ -77,9 +85,9 @@ def _delimiter(text: str, width: int) -> str:
         return max(widths, key=lambda size: (size == width, widths[size]), default=0)
 
     for delimiter in "\t;|":
-        if delimiter in text and (size := usual_width(delimiter)) > 1:
-            if abs(size - width) <= abs(usual_width(",") - width):
-                return delimiter
+        size = usual_width(delimiter) if delimiter in text else 0
+        if size > 1 and abs(size - width) <= abs(usual_width(",") - width):
+            return delimiter
     return ","
 
 

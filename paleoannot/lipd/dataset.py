@@ -1,14 +1,16 @@
 """An opened LiPD file."""
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from paleoannot.errors import PaleoannotError
-from paleoannot.lipd import json_text
+from paleoannot.lipd import json_text, limits
 from paleoannot.lipd.archive import Archive
 from paleoannot.lipd.keys import Node, as_number, keys_for, listed, nodes, text_of, value_of
-from paleoannot.lipd.table import Column, Table
+from paleoannot.lipd.table import Column, Table, column_entries
 from paleoannot.text import decode_with_encoding
 
 _SECTIONS = {"paleoData": "", "chronData": "c"}
@@ -16,7 +18,10 @@ _SECTIONS = {"paleoData": "", "chronData": "c"}
 
 def read(path: Path | str) -> "Dataset":
     """Open a file, or raise PaleoannotError. Tables are read when their values are first needed."""
-    return Dataset(Archive(Path(path)))
+    try:
+        return Dataset(Archive(Path(path)))
+    except MemoryError:
+        raise PaleoannotError(f"{path}: there is not enough memory to open it") from None
 
 
 class Dataset:
@@ -35,9 +40,10 @@ class Dataset:
         self.metadata: Node = metadata
         # Every place that should hold a table, by id, whatever it does hold.
         self.table_entries = dict(self._table_entries())
-        self.tables = [
-            Table(self, id, raw) for id, raw in self.table_entries.items() if isinstance(raw, dict)
-        ]
+        tables = {id: raw for id, raw in self.table_entries.items() if isinstance(raw, dict)}
+        if len(tables) + sum(len(column_entries(raw)) for raw in tables.values()) > limits.COLUMNS:
+            raise PaleoannotError(f"{self.path}: too large: over the limit of {limits.COLUMNS:,} columns")
+        self.tables = [Table(self, id, raw) for id, raw in tables.items()]
         self.columns = [column for table in self.tables for column in table.columns]
         self.paleo_columns = [column for column in self.columns if not column.is_chron]
         self.by_position = {column.id: column for column in self.columns}
@@ -60,6 +66,18 @@ class Dataset:
         if not found:
             raise PaleoannotError(f"{self.path}: no column has the TSid or position {id_or_tsid}")
         return found[0]
+
+    @cached_property
+    def tsid_counts(self) -> Counter[str]:
+        """How many columns have each TSid. Whoever changes a TSid keeps this up to date."""
+        return Counter(column.tsid for column in self.columns)
+
+    @property
+    def sections(self) -> Iterator[tuple[str, Any]]:
+        """What each place in paleoData and chronData holds, by ids such as `1` and `c1`."""
+        for key, prefix in _SECTIONS.items():
+            for number, section in enumerate(listed(value_of(self.metadata, key)), 1):
+                yield f"{prefix}{number}", section
 
     @property
     def name(self) -> str:
@@ -100,14 +118,13 @@ class Dataset:
         return as_number(point[axis] if axis < len(point) else value_of(self.geo, key))
 
     def _table_entries(self) -> Iterator[tuple[str, Any]]:
-        for key, prefix in _SECTIONS.items():
-            for number, section in enumerate(listed(value_of(self.metadata, key)), 1):
-                # Before LiPD 1.2 a section was itself a table.
-                if not isinstance(section, dict) or keys_for(section, "columns"):
-                    tables = [section]
-                else:
-                    tables = [t for k in keys_for(section, "measurementTable") for t in listed(section[k])]
-                yield from ((f"{prefix}{number}.{index}", table) for index, table in enumerate(tables, 1))
+        for id, section in self.sections:
+            # Before LiPD 1.2 a section was itself a table.
+            if not isinstance(section, dict) or keys_for(section, "columns"):
+                tables = [section]
+            else:
+                tables = [t for key in keys_for(section, "measurementTable") for t in listed(section[key])]
+            yield from ((f"{id}.{index}", table) for index, table in enumerate(tables, 1))
 
 
 def _first_node(parent: Node, name: str) -> Node:

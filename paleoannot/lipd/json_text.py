@@ -13,6 +13,8 @@ _TOO_DEEP = f"it is nested deeper than the limit of {limits.JSON_NESTING} levels
 
 def parse(text: str) -> Any:
     """Raises ValueError with the cause."""
+    if text.count("{") + text.count("[") > limits.JSON_CONTAINERS:
+        raise ValueError(f"it is over the limit of {limits.JSON_CONTAINERS:,} objects and arrays")
     try:
         value = _DECODER.decode(text.lstrip("\ufeff"))
     except RecursionError as error:
@@ -57,6 +59,10 @@ def _same(old: Any, new: Any) -> bool:
 def _patched(source: str, old: Any, new: Any, lead: str = "") -> str:
     if _same(old, new):
         return source
+    if isinstance(old, dict) and isinstance(
+        new, list
+    ):  # A single item, written without brackets, gains others.
+        return _patched(f"[{source}]", [old], new)
     if type(old) is not type(new) or not isinstance(new, (dict, list)) or not old:
         return _dumped(new, lead)
     members, tail = _members(source)
@@ -106,11 +112,14 @@ def _origins(members: list[_Member], new: list[Any]) -> dict[int, _Member]:
     """Which old member each item grew from, after items were added or removed."""
     origins: dict[int, _Member] = {}
     unused = list(members)
-    for likeness in (_same, _shared_entries):
-        for index, item in enumerate(new):
-            scores = [] if index in origins else [likeness(member.value, item) for member in unused]
-            if any(scores):
-                origins[index] = unused.pop(scores.index(max(scores)))
+    for index, item in enumerate(new):
+        place = next((place for place, member in enumerate(unused) if _same(member.value, item)), None)
+        if place is not None:
+            origins[index] = unused.pop(place)
+    for index, item in enumerate(new):
+        scores = [] if index in origins else [_shared_entries(member.value, item) for member in unused]
+        if any(scores):
+            origins[index] = unused.pop(scores.index(max(scores)))
     return origins
 
 

@@ -63,11 +63,14 @@ def listed(value: Any) -> list[Any]:
 
 
 def nodes(value: Any) -> list[Node]:
-    return [item for item in listed(value) if isinstance(item, dict)]
+    """The objects in `value`, without the ones that MATLAB writes for an empty array."""
+    return [item for item in listed(value) if isinstance(item, dict) and "_ArrayType_" not in item]
 
 
 def interpretation_keys(column: Node) -> list[str]:
-    return [key for key in column if key.lower() in _INTERPRETATION_KEYS]
+    """Today's key comes last, so that an interpretation added under it is the column's last."""
+    found = [key for key in column if key.lower() in _INTERPRETATION_KEYS]
+    return sorted(found, key=lambda key: key.lower() == "interpretation") if len(found) > 1 else found
 
 
 def _is_blank(value: Any) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import math
+from array import array
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +12,28 @@ from paleoannot import names
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import limits
 from paleoannot.lipd.csv_values import Sheet, read_sheet, to_numbers
-from paleoannot.lipd.keys import Node, as_number, interpretation_keys, listed, nodes, text_of, value_of
+from paleoannot.lipd.keys import (
+    Node,
+    as_number,
+    interpretation_keys,
+    keys_for,
+    listed,
+    nodes,
+    text_of,
+    value_of,
+)
 from paleoannot.text import decode
 
 if TYPE_CHECKING:
     from paleoannot.lipd.dataset import Dataset
+
+
+def column_entries(table: Node) -> list[Any]:
+    """What stands in each column's place. Some tables key their columns by name, with the values inline."""
+    declared = value_of(table, "columns") or table
+    if not isinstance(declared, dict) or (declared is not table and keys_for(declared, names.NAME)):
+        return listed(declared)
+    return [entry for entry in nodes(list(declared.values())) if keys_for(entry, names.NAME)]
 
 
 class Table:
@@ -24,11 +42,7 @@ class Table:
         self.id = id
         self.raw = raw
         self.is_chron = id.startswith("c")
-        declared = value_of(raw, "columns")
-        # Some chron tables key their columns by name and keep the values inline.
-        self.entries: list[Any] = (
-            listed(declared) if declared else [v for v in nodes(list(raw.values())) if "variableName" in v]
-        )
+        self.entries = column_entries(raw)
         self.columns = [
             Column(self, position, entry)
             for position, entry in enumerate(self.entries, 1)
@@ -46,8 +60,7 @@ class Table:
     @cached_property
     def width(self) -> int:
         """How many CSV columns the metadata describes."""
-        numbers = [number for column in self.columns for number in column.csv_numbers]
-        return max([len(self.entries), *numbers])
+        return max([len(self.entries), *(max(column.csv_numbers) for column in self.columns)])
 
     @property
     def sheet(self) -> Sheet:
@@ -61,10 +74,9 @@ class Table:
     @cached_property
     def _loaded(self) -> tuple[Sheet, str]:
         archive = self.dataset.archive
-        if all("values" in column.raw for column in self.columns) and not self.filename:
-            return Sheet(), ""
         if not self.filename:
-            return Sheet(), "the table names no CSV file"
+            is_inline = any("values" in column.raw for column in self.columns)
+            return Sheet(), "" if is_inline or not self.columns else "it names no CSV file"
         if not (member := archive.find(self.filename)):
             return Sheet(), f"{self.filename} is not in the file"
         if archive.size(member) > limits.TABLE_BYTES:
@@ -72,6 +84,8 @@ class Table:
         wanted = {number for column in self.columns for number in column.csv_numbers[:1]}
         try:
             return read_sheet(decode(archive.read(member)), wanted, self.width), ""
+        except MemoryError:
+            return Sheet(), f"there is not enough memory to read {self.filename}"
         except (PaleoannotError, csv.Error, UnicodeError) as error:
             return Sheet(), f"{self.filename} cannot be read: {str(error).removeprefix(f'{archive.path}: ')}"
 
@@ -133,14 +147,14 @@ class Column:
 
     def cells(self) -> list[str]:
         """The values as written; of an ensemble, its first member."""
-        if cells := self.table.sheet.cells.get(self.csv_numbers[0]):
+        if cells := self.table.sheet.cells(self.csv_numbers[0]):
             return cells
         inline = listed(self.raw.get("values"))
         return [str(value[0] if isinstance(value, list) and value else value) for value in inline]
 
     def numbers(self) -> list[float]:
         """NaN where a value is missing or text."""
-        return self._parsed[0]
+        return self._parsed[0].tolist()
 
     @property
     def text_count(self) -> int:
@@ -148,7 +162,7 @@ class Column:
         return self._parsed[1]
 
     @cached_property
-    def _parsed(self) -> tuple[list[float], int]:
+    def _parsed(self) -> tuple[array[float], int]:
         missing = self.get("missingValue") or text_of(self.table.raw, "missingValue")
         numbers = to_numbers(self.cells(), missing, self.table.sheet.delimiter)
-        return [math.nan if number is None else number for number in numbers], numbers.count(None)
+        return array("d", [math.nan if n is None else n for n in numbers]), numbers.count(None)
