@@ -1,0 +1,38 @@
+"""Cutting headers and prose into the pieces that the model reads."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_GREEK = str.maketrans({"δ": "d", "Δ": "D", "∂": "d", "μ": "u", "‰": " permil ", "°": " deg"})
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD = re.compile(r"[^\W_]+|%")
+_LONGEST_TEXT = 600
+
+
+def plain(text: str) -> str:
+    """`δ¹⁸O` becomes `d18O`. Only the start of a very long text is kept."""
+    return unicodedata.normalize("NFKC", text[:_LONGEST_TEXT]).translate(_GREEK)
+
+
+@lru_cache(maxsize=8192)
+def words(text: str) -> tuple[str, ...]:
+    """`tempJuly_P09` gives temp, july, p09."""
+    return tuple(_WORD.findall(_CAMEL_HUMP.sub(" ", plain(text)).casefold()))
+
+
+@lru_cache(maxsize=8192)
+def squeezed(text: str) -> str:
+    """Letters and digits only, so that `sea@surface` and `Sea surface` are equal."""
+    return "".join(words(text))
+
+
+def letter_runs(text: str) -> list[str]:
+    """Every run of two to four characters, with the edges of words marked."""
+    marked = f" {' '.join(words(text))[:60]} "
+    return [marked[start : start + size] for size in (2, 3, 4) for start in range(len(marked) - size + 1)]
+
+
+def stems(text: str) -> list[str]:
+    """Words cut short enough that `alkenone` and `alkenones` meet."""
+    return [word.removesuffix("s")[:7] if len(word) > 3 else word for word in words(text)]

@@ -1,0 +1,77 @@
+"""Several trained networks as one ONNX file."""
+
+import copy
+import io
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from torch import Tensor, nn
+
+from paleoannot.recommend import layout
+from paleoannot.recommend.model import NETWORK_FILE, Numbering, network_inputs
+from paleoannot.training.recommender.network import Network
+
+
+class _Member(nn.Module):
+    """Features are most of a network's size, so each is kept as bytes and one scale."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        table = network.features.detach()
+        self.scales: Tensor
+        self.table: Tensor
+        self.register_buffer("scales", table.abs().amax(1, keepdim=True).clamp(min=1e-9) / 127)
+        self.register_buffer("table", (table / self.scales).round().to(torch.int8))
+        self.network = copy.deepcopy(network)
+        del self.network.features
+
+    def forward(
+        self, features: Tensor, pooling: Tensor, shown: Tensor, chain: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        groups = pooling @ (self.table[features].float() * self.scales[features])
+        rows, clue_weights = self.network(groups * shown[:, :, None], chain)
+        return rows, clue_weights
+
+
+class _Ensemble(nn.Module):
+    def __init__(self, networks: Sequence[Network]) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(map(_Member, networks))
+
+    def forward(
+        self, features: Tensor, pooling: Tensor, shown: Tensor, chain: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        rows, clue_weights = zip(
+            *(member(features, pooling, shown, chain) for member in self.members), strict=True
+        )
+        return torch.stack(rows).mean(0), torch.stack(clue_weights).mean(0)
+
+
+def export(networks: Sequence[Network], numbering: Numbering, folder: Path) -> None:
+    sample = network_inputs(
+        [[0]] * len(layout.GROUPS), numbering.unanswered, np.ones((2, len(layout.GROUPS)), bool)
+    )
+    written = io.BytesIO()
+    with warnings.catch_warnings():
+        # The tracing exporter is deprecated, but takes a second and keeps the LSTM as one operator.
+        warnings.simplefilter("ignore")
+        torch.onnx.export(
+            _Ensemble(networks).eval(),
+            tuple(map(torch.from_numpy, sample.values())),
+            written,  # type: ignore[arg-type]
+            dynamo=False,
+            input_names=list(sample),
+            output_names=["rows", "clue_weights"],
+            dynamic_axes={
+                "features": {0: "n"},
+                "pooling": {1: "n"},
+                **{name: {0: "batch"} for name in ("shown", "chain", "rows", "clue_weights")},
+            },
+        )
+    model = onnx.load_from_string(written.getvalue())
+    onnx.helper.set_model_props(model, {"sizes": f"{numbering.feature_count} {numbering.row_count}"})
+    (folder / NETWORK_FILE).write_bytes(model.SerializeToString())
