@@ -1,0 +1,1 @@
+"""Curating many files at once: one decision for many columns."""

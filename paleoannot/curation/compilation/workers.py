@@ -1,0 +1,73 @@
+"""Running one job on many files, across cores."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import redirect_stderr, suppress
+from pathlib import Path
+from threading import Thread
+from typing import Any, TypeVar
+
+from paleoannot.errors import PaleoannotError
+
+Result = TypeVar("Result")
+
+# Starting the workers takes as long as this many files do.
+WORTH_WORKERS = 100
+_MOST_WORKERS = 6
+_IDLE_SECONDS = 60
+
+
+def for_each_file(
+    job: Callable[..., Result], arguments: Mapping[Path, tuple[Any, ...]], in_workers: bool | None = None
+) -> Iterator[tuple[Path, Result | PaleoannotError]]:
+    """`job(path, *arguments[path])` for each file, in order. A file that fails gives its error."""
+    if not (len(arguments) >= WORTH_WORKERS if in_workers is None else in_workers):
+        return (_attempt(job, path, rest) for path, rest in arguments.items())
+    from joblib import Parallel, cpu_count, delayed
+
+    own_settings = sorted(item for item in os.environ.items() if item[0].startswith("PALEOANNOT_"))
+    parallel = Parallel(
+        n_jobs=max(2, min(cpu_count(), _MOST_WORKERS)),
+        return_as="generator",
+        max_nbytes=None,
+        idle_worker_timeout=_IDLE_SECONDS,
+        initializer=_start_worker,
+        # Workers are reused while these stay the same.
+        initargs=(os.getpid(), Path.cwd(), own_settings),
+    )
+    # Starting a process needs the real stderr, which Textual replaces.
+    with redirect_stderr(sys.__stderr__):
+        results: Iterator[tuple[Path, Result | PaleoannotError]] = parallel(
+            delayed(_attempt)(job, path, rest) for path, rest in arguments.items()
+        )
+    return results
+
+
+def _attempt(
+    job: Callable[..., Result], path: Path, rest: tuple[Any, ...]
+) -> tuple[Path, Result | PaleoannotError]:
+    try:
+        return path, job(path, *rest)
+    except PaleoannotError as error:
+        return path, PaleoannotError(str(error))  # Without its traceback, which holds the whole file.
+    except Exception as error:  # One odd file must not stop thousands.
+        return path, PaleoannotError(f"{path}: paleoannot failed on this file ({error!r})")
+
+
+def _start_worker(parent: int, *_: object) -> None:
+    """A worker stays off the terminal, yields to the keyboard and ends with its parent."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)
+    with suppress(AttributeError, OSError):
+        os.nice(5)
+
+    def follow_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":  # Elsewhere a process keeps its parent's id, and the idle timeout ends it.
+        Thread(target=follow_parent, daemon=True).start()
