@@ -94,3 +94,18 @@ def validate_bag(path):
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(path) as archive:
         archive.extractall(folder)
         bagit.Bag(str(next(Path(folder).rglob("bagit.txt")).parent)).validate()
+
+
+def rezip(path, changes, compression=zipfile.ZIP_DEFLATED):
+    """Replace, add or (with None) remove members, leaving the manifests as they were."""
+    members = members_of(path) | changes
+    with zipfile.ZipFile(path, "w", compression) as archive:
+        for name, data in _present(members).items():
+            archive.writestr(name, data)
+    return Path(path)
+
+
+def with_metadata(path, metadata, **csvs):
+    """A bag of this metadata (JSON data, or bytes) and of `NAME.csv` for each keyword."""
+    data = metadata if isinstance(metadata, bytes) else json.dumps(metadata, indent=1).encode()
+    return write_bag(path, {"metadata.jsonld": data, **{f"{name}.csv": csv for name, csv in csvs.items()}})

@@ -28,6 +28,7 @@ _ZIP_FAULTS = (
     zlib.error,
     struct.error,
     EOFError,
+    OSError,
     RuntimeError,
     ValueError,
     OverflowError,

@@ -13,7 +13,7 @@ from paleoannot.text import decode
 
 _MANIFEST = re.compile(r"(tag)?manifest-(\w+)\.txt")
 _ALGORITHMS = {name for name in hashlib.algorithms_guaranteed if not name.startswith("shake")}
-OXUM = re.compile(rb"(?im)^(Payload-Oxum:)([^\r\n]*)")
+OXUM = re.compile(r"(?im)^(Payload-Oxum:)([^\r\n]*)")
 _LINE_BREAKS = {"\n": "%0A", "\r": "%0D"}
 
 
@@ -52,13 +52,13 @@ class Bag:
         self.algorithms = [manifest[2] for manifest in usable if not manifest[1]]
         self.tag_algorithms = [manifest[2] for manifest in usable if manifest[1]]
 
-    def tag_file(self, name: str) -> bytes:
+    def tag_file(self, name: str) -> str:
         """Empty if it is absent, or is too damaged or too large to be one."""
         member = self.root + name
         if member in self.archive.members and self.archive.size(member) <= limits.TAG_FILE_BYTES:
-            with suppress(PaleoannotError):
-                return self.archive.read(member)
-        return b""
+            with suppress(PaleoannotError, UnicodeError):
+                return decode(self.archive.read(member))
+        return ""
 
     def verify(self) -> Verdict:
         verdict, absent = Verdict(), set()
@@ -93,7 +93,7 @@ class Bag:
             or not self.matches(self.root + path, {algorithm: digest})
         }
         stated = OXUM.search(self.tag_file("bag-info.txt"))
-        oxum = stated[2].strip().decode("ascii", "replace") if stated else ""
+        oxum = stated[2].strip() if stated else ""
         # lipdR writes NA for the size.
         if oxum[:1].isdigit() and oxum != f"{sum(map(self.archive.size, self.payload))}.{len(self.payload)}":
             stale.add("bag-info.txt")
@@ -101,7 +101,7 @@ class Bag:
 
     def manifest(self, name: str) -> dict[str, str]:
         """Path to checksum."""
-        lines = re.findall(r"[^\r\n]+", decode(self.tag_file(name)))
+        lines = re.findall(r"[^\r\n]+", self.tag_file(name))
         entries = (line.strip().split(None, 1) for line in lines if not line.startswith("#"))
         return {_listed_path(entry[1]): entry[0].lower() for entry in entries if len(entry) == 2}
 

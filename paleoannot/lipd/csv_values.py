@@ -78,17 +78,18 @@ def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
 
 
 def _delimiter(text: str, width: int) -> str:
-    """A comma, unless another separator splits most rows and fits the metadata as well."""
+    """The separator that best fits the metadata and, of equals, the one that yields most numbers."""
 
-    def usual_width(delimiter: str) -> int:
-        widths = Counter(map(len, islice(_rows(text, delimiter), _SAMPLE_ROWS)))
-        return max(widths, key=lambda size: (size == width, widths[size]), default=0)
+    def fit(delimiter: str) -> tuple[int, int]:
+        rows = list(islice(_rows(text, delimiter), _SAMPLE_ROWS))
+        widths = Counter(map(len, rows))
+        usual = max(widths, key=lambda size: (size == width, widths[size]), default=0)
+        cells = (cell.strip() for row in rows for cell in row[:_SAMPLE_ROWS])
+        numbers = sum(bool(cell) and _number(cell.replace(",", "")) is not None for cell in cells)
+        return -abs(usual - width), numbers
 
-    for delimiter in "\t;|":
-        size = usual_width(delimiter) if delimiter in text else 0
-        if size > 1 and abs(size - width) <= abs(usual_width(",") - width):
-            return delimiter
-    return ","
+    found = [delimiter for delimiter in ",\t;|" if delimiter == "," or delimiter in text]
+    return max(found, key=fit) if len(found) > 1 else ","
 
 
 def _heading_rows(rows: list[list[str]]) -> int:

@@ -19,9 +19,9 @@ from paleoannot.lipd.dataset import Dataset
 from paleoannot.lipd.keys import Node
 from paleoannot.text import decode
 
-_DECLARATION = b"BagIt-Version: 0.97\nTag-File-Character-Encoding: UTF-8\n"
+_DECLARATION = "BagIt-Version: 0.97\nTag-File-Character-Encoding: UTF-8\n"
 _SOUND_DECLARATION = re.compile(
-    rb"BagIt-Version: (0\.9[6-7]|1\.0)\r?\nTag-File-Character-Encoding: (?i:UTF-8)[\r\n]*"
+    r"BagIt-Version: (0\.9[6-7]|1\.0)\r?\nTag-File-Character-Encoding: (?i:UTF-8)[\r\n]*"
 )
 _HOW_PACKED_FLAGS = 0b111
 
@@ -116,8 +116,8 @@ class _Repacker:
         declaration = self.bag.tag_file("bagit.txt")
         self._put_tag("bagit.txt", declaration if _SOUND_DECLARATION.fullmatch(declaration) else _DECLARATION)
         if self.bag.root + "bag-info.txt" in self.archive.members:
-            oxum = f" {sum(self.zip.getinfo(name).file_size for name in payload)}.{len(payload)}".encode()
-            info = decode(self.bag.tag_file("bag-info.txt")).encode(errors="replace")
+            oxum = f" {sum(self.zip.getinfo(name).file_size for name in payload)}.{len(payload)}"
+            info = self.bag.tag_file("bag-info.txt")
             self._put_tag("bag-info.txt", OXUM.sub(lambda old: old[1] + oxum, info))
         for algorithm in self.algorithms:
             self._put_tag(f"manifest-{algorithm}.txt", self._manifest(payload, algorithm))
@@ -126,12 +126,12 @@ class _Repacker:
         for algorithm in self.tag_algorithms:
             self._put_tag(f"tagmanifest-{algorithm}.txt", self._manifest(tags, algorithm))
 
-    def _manifest(self, names: list[str], algorithm: str) -> bytes:
+    def _manifest(self, names: list[str], algorithm: str) -> str:
         lines = (manifest_line(self.sums[name][algorithm], name.removeprefix(self.root)) for name in names)
-        return "".join(lines).encode()
+        return "".join(lines)
 
-    def _put_tag(self, name: str, data: bytes) -> None:
-        self._put(self.root + name, data, self.bag.root + name)
+    def _put_tag(self, name: str, text: str) -> None:
+        self._put(self.root + name, text.encode(errors="replace"), self.bag.root + name)
 
     def _put(self, name: str, data: bytes, old_name: str) -> None:
         self.zip.writestr(self._info(name, old_name), data, zipfile.ZIP_DEFLATED)

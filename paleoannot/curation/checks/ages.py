@@ -14,10 +14,11 @@ from paleoannot.curation.checks.meaning import Meaning, meaning_of
 from paleoannot.curation.edits import standard_form
 from paleoannot.curation.series import short_number, summarize
 from paleoannot.lipd import Column
+from paleoannot.vocabulary import load_vocabulary
 
-YEARS_IN = {"yr BP": 1, "yr b2k": 1, "yr 14C BP": 1, "yr ka": 1000}
+_YEARS_IN = {"year": 1, "yr BP": 1, "yr b2k": 1, "yr 14C BP": 1, "yr ka": 1000}
 _CALENDAR = "yr AD"
-_AGE_NAMES = ("age", "age14C")
+_TIME_NAMES = ("age", "age14C", "year")
 _CENTIMETRES_IN = {"mm": 0.1, "cm": 1, "m": 100}
 _PRESENT = 1950
 _DATING_ERROR_YEARS = 200
@@ -55,9 +56,9 @@ _ARCHIVES = {
 
 
 def findings(column: Column, meaning: Meaning) -> Iterator[Finding]:
-    if meaning.name not in (*_AGE_NAMES, "year") or meaning.is_derived:
+    if meaning.units not in (*_YEARS_IN, _CALENDAR) or meaning.is_derived:
         return
-    if meaning.units not in (*YEARS_IN, _CALENDAR, "year"):
+    if not (meaning.name in _TIME_NAMES if meaning.name else load_vocabulary().role(column.name) == "time"):
         return
     axis = _TimeAxis(column, meaning)
     values = f"values of {summarize(column).range}"
@@ -71,7 +72,7 @@ def findings(column: Column, meaning: Meaning) -> Iterator[Finding]:
         yield warning(
             "sense.calendar-years", f"{values} look like calendar years; if so, use year in yr AD", column.id
         )
-    elif meaning.units in YEARS_IN and (reason := axis.scale_doubt()):
+    elif reason := axis.scale_doubt():
         seems = (
             "years; if so, use yr BP" if meaning.units == "yr ka" else "thousands of years; if so, use yr ka"
         )
@@ -85,7 +86,7 @@ class _TimeAxis:
         self.values = sorted({number for number in self.numbers if number == number})
         self.low, self.high = self.values[0], self.values[-1]
         self.in_ka = meaning.units == "yr ka"
-        self.unit = YEARS_IN.get(meaning.units, 1)
+        self.unit = _YEARS_IN.get(meaning.units, 1)
 
     def looks_like_calendar_years(self) -> bool:
         if len(self.values) < _FEWEST_VALUES or not 1500 < self.high <= date.today().year + 1:

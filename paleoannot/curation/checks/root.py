@@ -21,7 +21,7 @@ def findings(dataset: Dataset) -> Iterator[Finding]:
     yield from _required_keys(dataset)
     yield from _coordinates(dataset)
     yield from _publications(dataset)
-    if dataset.encoding != "utf-8" or dataset.text.startswith("\ufeff"):
+    if not dataset.encoding.startswith("utf-8") or dataset.text.startswith("\ufeff"):
         yield warning(
             "structure.dialect",
             "pylipd cannot read this metadata's encoding; save it as UTF-8 with no byte-order mark",

@@ -1,0 +1,104 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from paleoannot.cli.main import cli
+from paleoannot.curation.checks import folder
+from tests.lipd_files import CORAL_COLUMNS, columns_of, make_lipd, metadata_of, rezip
+
+WITHOUT_TSIDS = [column | {"TSid": None} for column in CORAL_COLUMNS]
+
+
+def run(*arguments):
+    return CliRunner().invoke(cli, ["check", *map(str, arguments)], catch_exceptions=False)
+
+
+def errors(*arguments):
+    result = run("--json", "--errors-only", *arguments)
+    lines = [json.loads(line) for line in result.stdout.splitlines()]
+    assert result.exit_code == bool(lines)
+    return [(line["column"], line["rule"]) for line in lines]
+
+
+def test_warnings_alone_exit_0_and_every_line_has_the_fixed_shape(tmp_path):
+    result = run("--json", path := make_lipd(tmp_path / "a.lpd"))
+    *findings, last = map(json.loads, result.stdout.splitlines())
+    assert result.exit_code == 0
+    assert {tuple(finding) for finding in findings} == {("file", "column", "severity", "rule", "message")}
+    assert {(finding["file"], finding["severity"]) for finding in findings} == {(str(path), "warning")}
+    assert (last["severity"], last["rule"], last["filled"], last["applicable"]) == (
+        "info",
+        "completeness",
+        7,
+        20,
+    )
+
+
+def test_an_unreadable_file_is_an_error_and_the_folder_is_totalled(tmp_path):
+    (tmp_path / "0.lpd").touch()
+    for name in "ab":
+        make_lipd(tmp_path / f"{name}.lpd")
+    result = run(tmp_path)
+    lines = result.stdout.splitlines()
+    assert (result.exit_code, lines[0]) == (
+        1,
+        f"{tmp_path / '0.lpd'}: error: the file is empty [structure.unreadable]",
+    )
+    assert lines[-1].startswith("3 files: 1 error") and lines[-1].endswith(
+        "14 of 40 applicable fields filled (35%)"
+    )
+
+
+def test_control_characters_do_not_reach_the_terminal(tmp_path):
+    result = run(make_lipd(tmp_path / "a.lpd", [{"variableName": "x\x1b[2J [cm]\x07"}] * 2))
+    assert "x\ufffd[2J [cm]\ufffd" in result.stdout
+
+
+@pytest.mark.parametrize("fewest_for_workers", [1, 100])
+def test_ids_repeated_across_the_collection(tmp_path, monkeypatch, fewest_for_workers):
+    monkeypatch.setattr(folder, "_FEWEST_FOR_WORKERS", fewest_for_workers)
+    for name in ("one/a.lpd", "two/a.lpd", "two/b.lpd"):
+        make_lipd(tmp_path / name)
+    repeated = [("", "dataset-id"), ("", "dataset-name"), *((f"1.1.{n}", "tsid") for n in (1, 2, 3))]
+    assert errors(tmp_path) == [(column, f"collection.repeated-{rule}") for column, rule in repeated]
+
+
+def test_only_mend_writes(tmp_path):
+    before = (path := make_lipd(tmp_path / "in/a.lpd", WITHOUT_TSIDS, datasetId=None)).read_bytes()
+    assert len(errors(path)) == 3
+    assert errors(path, "--mend", "--out", tmp_path / "out") == []
+    assert path.read_bytes() == before
+    assert errors(path, "--mend") == []
+    assert metadata_of(path)["datasetId"] and columns_of(path) == columns_of(tmp_path / "out/a.lpd")
+
+
+def test_a_mend_that_cannot_be_saved_leaves_the_findings_standing(tmp_path):
+    (path := make_lipd(tmp_path / "a.lpd", WITHOUT_TSIDS)).chmod(0o444)
+    assert [rule for _, rule in errors(path, "--mend")] == [
+        "structure.not-mended",
+        *["structure.missing-tsid"] * 3,
+    ]
+
+
+def test_read_back_takes_a_relative_path_as_a_file_and_prints_only_findings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    make_lipd("http-record.lpd")
+    assert errors("http-record.lpd", "--read-back") == []
+    make_lipd("a.lpd", geo={"latitude": 1, "longitude": 2})
+    assert (errors("a.lpd"), errors("a.lpd", "--read-back")) == ([], [("", "structure.read-back")])
+
+
+def test_read_back_never_hands_pylipd_a_hostile_member(tmp_path, monkeypatch):
+    handed = []
+    monkeypatch.setattr(folder.read_back, "load_with_pylipd", handed.append)
+    path = rezip(make_lipd(tmp_path / "a.lpd"), {"../up.txt": b"x"})
+    assert (errors(path, "--read-back"), handed) == ([("", "structure.unsafe-member")], [])
+
+
+def test_the_checks_import_nothing_heavy():
+    heavy = {"numpy", "pylipd", "joblib", "textual"}
+    code = f"import sys, paleoannot.curation.checks; print(*{heavy} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout.strip() == b""

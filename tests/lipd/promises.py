@@ -1,0 +1,111 @@
+"""What a save promises, judged with zipfile, json and bagit. Shared with benchmarks/save_sweep.py."""
+
+import json
+import re
+import zipfile
+from collections import Counter
+
+import bagit
+
+from paleoannot.curation.checks import check_dataset
+from paleoannot.lipd import read
+from tests.lipd_files import validate_bag
+
+ABSENT = object()
+_TAG_FILE = re.compile(r"(bagit|bag-info|(tag)?manifest-\w+)\.txt")
+_FOLLOWERS = {"proxy": "proxyGeneral", "direction": "interpDirection"}
+
+
+def broken_promises(before, after, edits):
+    old, new = _members(before), _members(after)
+    name = next(n for n in old if n.endswith(".jsonld") and "__MACOSX" not in n)
+    broken = [
+        f"{member} changed"
+        for member in old
+        if member != name and not _is_tag(member) and new.get(member) != old[member]
+    ]
+    broken += [f"{member} appeared" for member in new if member not in old and not _is_tag(member)]
+    if {n for n in old if "manifest-" in n} != {n for n in new if "manifest-" in n}:
+        broken.append("the checksum algorithms changed")
+    try:
+        validate_bag(after)
+    except bagit.BagError as error:
+        broken.append(f"the bag does not verify: {error}")
+    broken += _unapproved(_json(old[name]), _json(new[name]), edits)
+    return broken + [f"new fault {fault}" for fault in _faults(after) - _faults(before)]
+
+
+def differences(old, new, path=()):
+    """Paths at which two JSON values differ in value, type or the order of their keys."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        if [key for key in old if key in new] != [key for key in new if key in old]:
+            yield (*path, "order of keys")
+        for key in old | new:
+            yield from differences(old.get(key, ABSENT), new.get(key, ABSENT), (*path, key))
+    elif isinstance(old, list) and isinstance(new, list):
+        for index in range(max(len(old), len(new))):
+            yield from differences(
+                *((*side[index : index + 1], ABSENT)[0] for side in (old, new)), (*path, index)
+            )
+    elif old is ABSENT and isinstance(new, (dict, list)) and new:
+        yield from differences(type(new)(), new, path)
+    elif new is ABSENT and isinstance(old, (dict, list)) and old:
+        yield from differences(old, type(old)(), path)
+    elif type(old) is not type(new) or old != new:
+        yield path
+
+
+def _unapproved(old, new, edits):
+    entry, *history = new.pop("changelog")
+    broken = ["the earlier changelog changed"] * any(differences(old.pop("changelog", []), history))
+    if (
+        "datasetVersion" in old
+        and (old.pop("datasetVersion"), new.pop("datasetVersion"))[1] != entry["version"]
+    ):
+        broken.append("datasetVersion was not raised")
+    return broken + [
+        f"{'/'.join(map(str, path))} changed"
+        for path in differences(old, new)
+        if not any(_belongs(path, edit) for edit in edits)
+    ]
+
+
+def _belongs(path, edit):
+    """Whether `path` is the edited key, one that goes with it, or the author's spelling of either."""
+    key = edit.field.rpartition(".")[2]
+    keys = [key, _FOLLOWERS.get(key), *(added.rpartition(".")[2] for added, _ in edit.adds)]
+    if str(path[-1]).removesuffix("Original") not in keys:
+        return False
+    if not edit.column:
+        return len(path) == 1
+    section, table, column = (int(number) - 1 for number in edit.column.lstrip("c").split("."))
+    kind = "chronData" if edit.column.startswith("c") else "paleoData"
+    return path[:6] == (kind, section, "measurementTable", table, "columns", column)
+
+
+def _members(path):
+    """By the bytes of their names: R writes UTF-8 names without the flag that says so, and a save adds it."""
+    with zipfile.ZipFile(path) as archive:
+        return {
+            info.filename.encode("utf-8" if info.flag_bits & 0x800 else "cp437").decode(
+                errors="replace"
+            ): archive.read(info)
+            for info in archive.infolist()
+        }
+
+
+def _is_tag(name):
+    return "data" not in name.split("/") and _TAG_FILE.fullmatch(name.rpartition("/")[2])
+
+
+def _json(data):
+    """Numbers keep their spelling."""
+    return json.loads(
+        data, strict=False, parse_float=lambda text: (text,), parse_constant=lambda text: (text,)
+    )
+
+
+def _faults(path):
+    """The lipdR and lipd.net rules, as `check` has them."""
+    rules = ((f.rule, f.column) for f in check_dataset(read(path)) if f.rule.startswith("structure."))
+    return Counter(rule for rule in rules if rule[0] != "structure.earlier-checksum")
