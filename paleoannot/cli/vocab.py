@@ -38,9 +38,7 @@ def build(tables: Path, paths: tuple[Path, ...], out: Path | None) -> None:
     out = out or user_folder()
     for field, lexicon in compiler.build(tables, out, details).items():
         doubtful = sum(not synonym.safe for synonym in lexicon.synonyms)
-        say(
-            f"{field}: {len(lexicon.terms)} terms, {len(lexicon.synonyms)} synonyms, {doubtful} of them for review"
-        )
+        say(f"{field}: {len(lexicon.terms)} terms, {len(lexicon.synonyms)} synonyms ({doubtful} for review)")
     forget_loaded()
     tell(f"Written to {out}")
     if failures:

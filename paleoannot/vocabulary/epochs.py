@@ -15,7 +15,7 @@ _WORDS = {
     "ago": r"ago",
     "mega": r"myrs?|ma|millionyears?",
     "kilo": r"kiloyears?|kiloannum|thousandyears?|kyears?|kyrs?|ky|ka",
-    "year": r"years?|yrs?|age|y|a",
+    "year": r"years?|yrs?|(?<=cal)age|y|a",
 }
 _WORD = re.compile("|".join(f"(?P<{name}>{spellings})" for name, spellings in _WORDS.items()))
 _EPOCHS = {"bp": "yr BP", "ad": "yr AD", "b2k": "yr b2k"}
@@ -64,4 +64,4 @@ def _term(said: set[str], epochs: list[str], squashed: str) -> tuple[str, str]:
         return epochs[0], ""
     if squashed in ("year", "years", "yr", "yrs"):
         return "year", ""
-    return "yr BP" if "calendar" in said or squashed == "age" else "year", "it names no epoch"
+    return "yr BP" if "calendar" in said else "year", "it names no epoch"

@@ -3,6 +3,7 @@
 import re
 
 from paleoannot.names import UNITS
+from paleoannot.vocabulary import elements
 from paleoannot.vocabulary.header_pieces import Piece
 from paleoannot.vocabulary.matches import Match
 from paleoannot.vocabulary.qualifiers import Qualifier
@@ -12,9 +13,13 @@ MATERIAL = "measurementMaterial"
 INFERRED = "inferredMaterial"
 STATISTIC = "summaryStatistic"
 
+BOUND_OR_EXTREME = "a bound of the estimate, or an extreme in its own right?"
+
+# A europium anomaly is a ratio to its neighbours, and no departure from a mean.
+_ELEMENTS = frozenset(elements.NAMES.values())
 _ISOTOPE = re.compile(r"d\d+[A-Z]|dD|deuterium ?[Ee]xcess")
 _ELEMENT_RATIO = re.compile(r"[A-Z][a-z]?/[A-Z][a-z]?")
-_SPREAD_ROLES = ("error", "sigma", "standard error", "side", "extreme", "level")
+_SPREAD_ROLES = ("error", "sigma", "vague sigma", "side", "minus", "extreme", "level")
 _RECONSTRUCTED = frozenset(["age", "year", "temperature", "precipitation", "salinity", "lakeLevel"])
 # The dimensions that these quantities can have. `year (BP)` is an age, and `age (AD)` a year.
 _FITS = {
@@ -35,7 +40,9 @@ def is_sampled(term: str) -> bool:
 
 
 class Facts:
-    def __init__(self, quantity: Match | None) -> None:
+    def __init__(self, quantity: Match | None, hyphenated: bool) -> None:
+        self._hyphenated = hyphenated
+        self._materials = 0
         self._term = quantity.term if quantity else ""
         self._adds = dict(quantity.adds) if quantity else {}
         self._read = len(quantity.via or quantity.term) if quantity else 0
@@ -45,10 +52,13 @@ class Facts:
 
     @property
     def trouble(self) -> str:
+        if self._hyphenated and self._materials > 1:
+            return "it may be the difference between two materials"
         return self._trouble or (f"it also says “{' '.join(self._unread)}”" if self._unread else "")
 
     @property
     def understood(self) -> float:
+        """From 0 to 1. A piece that is known but has no place counts for more than an unknown one."""
         return self._read / max(1, self._read + sum(map(len, self._unread)))
 
     @property
@@ -62,6 +72,7 @@ class Facts:
             self.take_units(piece.units, bracketed=False)
         elif not (piece.text.lower() == "ratio" and "/" in self._term):
             self._unread.append(piece.text)
+            self._read += 2 * len(piece.text) if piece.known else 0
 
     def take_units(self, units: Match, bracketed: bool) -> None:
         measures = dimension(units.term)
@@ -82,12 +93,14 @@ class Facts:
         role, value = qualifier
         isotope = bool(_ISOTOPE.fullmatch(self._term))
         if role in _SPREAD_ROLES:
-            self.spread.append(Qualifier(role, value) if role != "extreme" else Qualifier(role, value + text))
-        elif role == "statistic":
+            self.spread.append(qualifier)
+        elif role == "statistic" and not (value == "anomaly" and self._term.lower() in _ELEMENTS):
             self._add(STATISTIC, value)
-        elif role == "material" and is_sampled(self._term):
+        elif role == "material" and (is_sampled(self._term) or not self._term):
+            self._materials += 1
             self._add(MATERIAL, value)
         elif role == "water" and isotope:
+            self._materials += 1
             self._add(INFERRED, value)
         elif (
             role == "place" and self._term in ("temperature", "salinity", "pH") and INFERRED not in self._adds
@@ -121,9 +134,8 @@ class Facts:
         if self._term:
             name = INFERRED if self._term in _RECONSTRUCTED else MATERIAL
             adds[name] = f"{adds.get(name, '')} {self._term}".strip()
-        for role, value in self.spread:
-            if role == "extreme" and STATISTIC not in adds:
-                adds[STATISTIC] = "maximum" if value.startswith("High") else "minimum"
+        if [role for role, _ in self.spread] == ["extreme"]:
+            adds.setdefault(STATISTIC, "maximum" if self.spread[0].value == "High" else "minimum")
         return adds
 
 
@@ -134,8 +146,10 @@ def uncertainty_term(spread: list[Qualifier], subject: str) -> tuple[str, str]:
     sigmas = {value for role, value in spread if role == "sigma"}
     levels = {re.sub("High|Low", "", value) for role, value in spread if role == "level"} - {""}
     side = min(sides) if len(sides) == 1 else ""
-    if "standard error" in roles:
-        return f"uncertainty{side}1s", "a standard error or precision need not be one standard deviation"
+    if "vague sigma" in roles:
+        return f"uncertainty{side}1s", "it need not be one standard deviation"
+    if [role for role, _ in spread].count("error") > 1:
+        return f"uncertainty{side}", "it may be the uncertainty of an uncertainty"
     if len(sides) > 1 or len(sigmas | levels) > 1:
         return f"uncertainty{side}", "it names several bounds"
     if "level" in roles:
@@ -145,8 +159,8 @@ def uncertainty_term(spread: list[Qualifier], subject: str) -> tuple[str, str]:
     if sigmas == {"2"} and side:
         return f"uncertainty{side}95", "two sigma is near 95%, and no term says it exactly"
     term = f"uncertainty{side}{min(sigmas)}s" if sigmas else f"uncertainty{side}"
-    if roles <= {"side", "extreme"} and not (subject == "age" and roles == {"extreme"}):
-        return term, "a bound of the estimate, or an extreme in its own right?"
-    if subject == "year" and "extreme" in roles:
-        return term, "an older year is a lower one"
+    if "minus" in roles:
+        return term, "a minus sign or a hyphen?"
+    if roles == {"side"} or ("extreme" in roles and subject != "age"):
+        return term, BOUND_OR_EXTREME
     return term, ""

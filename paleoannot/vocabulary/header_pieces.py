@@ -11,11 +11,11 @@ _GLUED = "anomaly|anom|error|err|uncertainty|mean|sd|sw|wax|carb|org"
 _CUT = re.compile(
     r"(?<![A-Za-z0-9])|(?![A-Za-z0-9])"  # beside a separator or a sign
     r"|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"  # camelCase
-    r"|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Za-z])"
+    r"|(?<=[A-Za-z])(?=\d)(?!\ds\b)|(?<=\d)(?=[A-Za-z])"  # temp2s need not be two sigma
     r"|(?<=[A-Z0-9d][A-Z])(?=[a-z])"  # d18O|sw, dD|wax, but not T|err
     r"|(?<=[TP])(?=an+om|mean|avg|min|max)"
     rf"|(?<=[a-z0-9][a-z0-9][a-z])(?=(?:{_GLUED})(?![a-z]))"
-    r"|(?<=[a-z])(?=d18O|d13C|d2H)"
+    r"|(?<=[a-z])(?=d18O|d13C|d2H)|(?<=[DH])(?=C\d\d)|(?<=age)(?=copRa|lin[IR]|clam)"
 )
 _SEPARATORS = frozenset(" _.,;()[]{}")
 _LONGEST = 48
@@ -32,6 +32,13 @@ class Piece(NamedTuple):
     @property
     def known(self) -> bool:
         return bool(self.quantity or self.qualifier or self.units)
+
+    @property
+    def cost(self) -> float:
+        """Less than an unknown letter. A doubtful quantity must not swallow what could be read exactly."""
+        if self.qualifier or self.units or not self.quantity:
+            return 0.1
+        return {"same": 0.1, "adds": 0.15, "review": 0.9}[self.quantity.kind]
 
 
 def _is_separator(text: str, place: int) -> bool:
@@ -64,8 +71,6 @@ def split(text: str, identify: Callable[[str, bool], Piece]) -> list[Piece]:
             if text[end - 1] in _SEPARATORS:
                 continue
             piece = identify(text[start:end], start == 0 or end == len(text))
-            # A doubtful quantity must not swallow a stretch that could be read exactly.
-            price = 0.1 if piece.qualifier or piece.units or (piece.quantity and piece.quantity.safe) else 0.9
-            if piece.known and best[end][0] + price <= best[start][0]:
-                best[start] = best[end][0] + price, [piece, *best[end][1]]
+            if piece.known and (cost := best[end][0] + piece.cost) <= best[start][0]:
+                best[start] = cost, [piece, *best[end][1]]
     return best[0][1]

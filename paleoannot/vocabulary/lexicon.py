@@ -67,23 +67,29 @@ class Lexicon:
         """What is listed under exactly this spelling."""
         return _agreed(self._by_text.get(clean(text), []))
 
-    def respelled(self, text: str) -> list[Match]:
+    def respelled(self, text: str, plurals: bool = True) -> list[Match]:
         """What is listed in another case, number or word order, or with other separators."""
         spelling = key(text)
         if spelling in MISSING:
             return []
         if found := self._by_key.get(spelling):
-            written = clean(text).strip(" _.()[]")
+            written = _bare(text)
             if len(spelling) > 2 or (len(spelling) == 2 and not found[0].via):
                 return _agreed(found)
             # A symbol's case is its meaning: S and s, Co and CO, RH and Rh.
-            cased = [match for match in found if (match.via or match.term) == written]
+            cased = [match for match in found if _bare(match.via or match.term) == written]
             return _agreed(cased) or best_first(doubt(match, "the letter case differs") for match in found)
-        if len(spelling) > 4 and spelling.isalpha() and spelling.endswith("s"):
-            return _agreed([match for match in self._by_key.get(spelling[:-1], []) if not match.via])
+        if plurals and len(spelling) > 4 and spelling.isalpha() and spelling.endswith("s"):
+            singular = [match for match in self._by_key.get(spelling[:-1], []) if not match.via]
+            if singular:
+                return _agreed(singular)
         if _is_phrase(text) and (term := self._by_words.get(tuple(sorted(words(text))))):
             return [certain(term)]
         return []
+
+
+def _bare(text: str) -> str:
+    return clean(text).strip("_.()[]").replace(" ", "")
 
 
 def _is_phrase(text: str) -> bool:

@@ -10,7 +10,7 @@ from paleoannot.vocabulary.units import datum
 
 Role = Literal[
     "statistic", "material", "water", "place", "model", "datum", "season", "logarithm", "treatment",
-    "error", "sigma", "standard error", "side", "extreme", "level", "filler",
+    "error", "sigma", "vague sigma", "side", "minus", "extreme", "level", "filler",
 ]  # fmt: skip
 
 
@@ -40,7 +40,10 @@ _TAXON = re.compile(
     rf"|(?:{'|'.join(_GENERA.split())})(?:spp?)?"
 )
 # Chain lengths start above C14, which is radiocarbon, and C13, which is an isotope.
-_CHAIN = re.compile(r"n?c(?:1[6-9]|[23]\d)(?::\d)?(?:-c\d\d)?")
+_CHAIN = re.compile(r"n?c(?:1[6-9]|[23]\d)(?::\d)?")
+
+# In `SST2_sd` the 2 may number the column.
+_NUMBERED_COLUMN = re.compile(r"\d[_.]s[dt]", re.IGNORECASE)
 
 _WORDS: dict[Qualifier, str] = {
     Qualifier("statistic", "anomaly"): "anom annom anomaly anomalies",
@@ -69,15 +72,16 @@ _WORDS: dict[Qualifier, str] = {
     Qualifier("logarithm", "ln"): "ln",
     Qualifier("logarithm", "log"): "log log10",
     Qualifier("treatment", ""): (
-        "corrected corr uncorrected adjusted iv ivc detrended detrend smoothed smooth interpolated normalized "
-        "norm scaled raw rounded flux influx rate peakarea prop excess xs ensemble original calibrated cal"
+        "corrected corr uncorrected adjusted iv ivc detrended detrend smoothed smooth interpolated "
+        "normalized norm scaled raw rounded flux influx rate prop excess xs ensemble original calibrated cal"
     ),
     Qualifier("error", ""): "err error errors unc uncert uncertainty uncertainties ± +/-",
-    Qualifier("sigma", "1"): "sd std stdev stddev standarddeviation 1s 1sd 1sig 1sigma 1-sigma",
+    Qualifier("sigma", "1"): "sd stdev stddev standarddeviation 1s 1sd 1sig 1sigma 1-sigma",
     Qualifier("sigma", "2"): "2s 2sd 2sig 2sigma 2-sigma 2std 2stdev",
-    Qualifier("standard error", ""): "se sem stderr stderror standarderror 1se 2se precision sigma sig",
+    Qualifier("vague sigma", ""): "std se sem stderr stderror standarderror 1se 2se precision sigma sig",
     Qualifier("side", "High"): "high hi upper up plus +",
-    Qualifier("side", "Low"): "low lo lower minus -",
+    Qualifier("side", "Low"): "low lo lower minus",
+    Qualifier("minus", "Low"): "-",
     Qualifier("extreme", "High"): "max maximum old older",
     Qualifier("extreme", "Low"): "min minimum young younger",
     Qualifier("level", "High95"): "97.5 0.975 q0.975",
@@ -93,12 +97,16 @@ _QUALIFIERS = {word: qualifier for qualifier, spellings in _WORDS.items() for wo
 _MATERIAL_WORDS = frozenset(_MATERIALS.split())
 
 
+def is_foraminifer(text: str) -> bool:
+    return bool(_TAXON.fullmatch(key(text)))
+
+
 @lru_cache(maxsize=16384)
 def qualifier(text: str) -> Qualifier | None:
     spelling = key(text)
-    if spelling in _QUALIFIERS:
+    if spelling in _QUALIFIERS and not _NUMBERED_COLUMN.match(text):
         return _QUALIFIERS[spelling]
-    if spelling in _MATERIAL_WORDS or _TAXON.fullmatch(spelling) or _CHAIN.fullmatch(spelling):
+    if spelling in _MATERIAL_WORDS or is_foraminifer(text) or _CHAIN.fullmatch(spelling):
         return Qualifier("material", text.replace("_", " "))
     if standard := datum(text.replace("_", " ")):
         return Qualifier("datum", standard)

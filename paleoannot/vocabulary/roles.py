@@ -4,6 +4,8 @@ import re
 from typing import Literal
 
 from paleoannot import names
+from paleoannot.vocabulary.header_facts import BOUND_OR_EXTREME
+from paleoannot.vocabulary.matcher import LONGEST
 from paleoannot.vocabulary.matches import Match
 from paleoannot.vocabulary.spelling import words
 
@@ -22,7 +24,7 @@ _AUXILIARY_TERMS = re.compile(
 )
 _AUXILIARY_WORDS = re.compile(
     r"err(or)?s?|unc|uncert\w*|sd|stdev|stddev|std|sem|sigma|precision|rmsep?|ids?|labels?|notes?|comments?"
-    r"|remarks?|flags?|names?|codes?|references?|reliable|replicates?"
+    r"|remarks?|flags?|names?|codes?|references?|reliable|replicates?|type|material|species|lab|laboratory"
 )
 _WATER_WORDS = frozenset(["water", "lake", "snow", "thermocline", "mixed", "table", "paleo"])
 _DEPTH_WORDS = frozenset(["depth", "depths", "mbsf", "cmbsf", "mcd", "mblf", "cmblf"])
@@ -41,7 +43,7 @@ def role(header: str, understood: list[Match]) -> Role:
     best = understood[0] if understood else None
     if best and best.safe:
         return _of_term(best.term)
-    said = set(words(header))
+    said = set(words(header[:LONGEST]))
     if any(_AUXILIARY_WORDS.fullmatch(word) for word in said):
         return "auxiliary"
     if best and best.score > 0.95:
@@ -52,6 +54,6 @@ def role(header: str, understood: list[Match]) -> Role:
     if guess == "time" or (guess is None and said & _TIME_WORDS):
         return "time"
     # An unasked quantity is a worse mistake than a needless question, and Tmax or `Pinus count` is one.
-    if best and guess == "auxiliary" and best.score > 0.75 and "extreme" not in best.reason:
+    if best and guess == "auxiliary" and best.score > 0.75 and best.reason != BOUND_OR_EXTREME:
         return "auxiliary"
     return "quantity"

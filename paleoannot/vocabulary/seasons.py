@@ -53,7 +53,8 @@ def _as_run(listed: list[int]) -> list[int] | None:
         steps = sorted(-month - 12 if month < 0 else month for month in listed)
         unbroken = steps == list(range(steps[0], steps[0] + len(steps)))
         return _run(steps[0], len(steps)) if unbroken and steps[-1] > 0 and len(steps) <= 12 else None
-    runs = (_run(first, len(listed)) for first in listed)
+    # `1, 12` may well be January to December, so two months must come in order.
+    runs = (_run(first, len(listed)) for first in (listed if len(listed) > 2 else listed[:1]))
     return next((run for run in runs if sorted(run) == sorted(listed)), None) if len(listed) <= 12 else None
 
 

@@ -25,7 +25,7 @@ _MATLAB_ESCAPE = re.compile(r"0x([2357][0-9A-F]|B5)")
 _SEPARATORS = re.compile(r"""[ _.,;@"()\[\]{}-]+""")
 _SPREAD = re.compile(r"\d|s[de]\b|std|sig|err|unc")
 _DELTA = re.compile(r"^del(?:ta)?(?=\d|d$|[ocn]\d)")
-_MASS_LAST = re.compile(r"^d([ocn])-?(\d\d)$")
+_MASS_LAST = re.compile(r"(^d?|/)(o|c|n|be|u|th|pa|nd|ar|rb|sr|pb)-?(1[0358]|40|8[67]|14[34]|2[13]\d)(?=$|/)")
 _BRITISH = {
     "sulph": "sulf",
     "aluminium": "aluminum",
@@ -70,7 +70,7 @@ def key(text: str) -> str:
         squashed = _SEPARATORS.sub(_separator, lowered)
         if len(squashed) <= 3 and squashed.isalpha():  # P-E is not PE
             return lowered.strip(" _.()[]").replace(" ", "_")
-    squashed = _MASS_LAST.sub(r"d\2\1", _DELTA.sub("d", squashed))
+    squashed = _MASS_LAST.sub(r"\1\3\2", _DELTA.sub("d", squashed))
     return _BRITISH_FORM.sub(lambda found: _BRITISH[found[0]], squashed)
 
 
@@ -83,4 +83,4 @@ def words(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=16384)
 def letters(text: str) -> str:
     """Letters and digits alone. Too loose to prove two texts the same: for searching and guessing."""
-    return "".join(filter(str.isalnum, key(text))) or key(text)
+    return "".join(filter(str.isalnum, key(text).replace("∆", "delta"))) or key(text)

@@ -62,7 +62,11 @@ def read_lexicon(path: Path) -> Lexicon:
         terms = {term: Term(*about) for term, *about in stored["terms"]}
         synonyms = [_synonym(*row) for row in stored["synonyms"]]
         labels = [(label, term) for label, term in stored["labels"]]
-        "".join([*terms, *(synonym.via for synonym in synonyms), *(label for label, _ in labels)])  # all text
+        texts = [*terms, *(synonym.via for synonym in synonyms), *(label for label, _ in labels)]
+        if not all(isinstance(text, str) for text in texts):
+            raise ValueError("it holds something other than text")
+        if any(synonym.term not in terms for synonym in synonyms):
+            raise ValueError("a synonym leads to no term")
         return Lexicon(terms, synonyms, labels)
 
 

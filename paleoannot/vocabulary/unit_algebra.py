@@ -22,7 +22,7 @@ class _Unit(NamedTuple):
 # symbol: (what it measures, whether it takes a prefix, its other spellings)
 _UNITS = {
     "m": (_Unit("length", 1, 1), True, "meter metre"),
-    "g": (_Unit("mass", 1, 1), True, "gram gramme gr"),
+    "g": (_Unit("mass", 1, 1), True, "gram gramme"),
     "L": (_Unit("length", 3, 1e-3), True, "l liter litre"),
     "mol": (_Unit("amount", 1, 1), True, "mole"),
     "M": (_Unit("molarity", 1, 1), True, "molar"),
@@ -111,7 +111,7 @@ def _unglued(word: str) -> list[str] | None:
 
 
 def _factors(text: str) -> list[tuple[str, int]] | None:
-    if _PIECE.sub("", text).strip(" .*"):
+    if _PIECE.sub("", text).strip(" .*") or text.strip("*") != text:
         return None
     factors: list[tuple[str, int]] = []
     raised = 1

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from paleoannot.vocabulary.epochs import read_epoch
 from paleoannot.vocabulary.matches import Match, best_first, certain, doubt, doubtful
+from paleoannot.vocabulary.spelling import MISSING, letters
 from paleoannot.vocabulary.unit_algebra import Product, parse
 
 _STANDARD = r"v[ -]?pdb|pdb|v[ -]?smow|smow|v[ -]?cdt|cdt|air|slap"
@@ -16,7 +17,7 @@ DATUM = re.compile(rf"{_AGAINST}({_STANDARD})", re.IGNORECASE)
 _NAMED = {
     "permil": r"‰|[o0]/(?:oo|00)|%o|per[ _-]?mill?e?",
     "percent": r"%|per[ _-]?cent(?:age)?|pct",
-    "degC": r"(?:°|o|deg(?:ree)?s?)[ _.]*c(?:elsius|entigrade)?|celsius|centigrade",
+    "degC": r"(?:°|deg(?:ree)?s?)[ _.]*c(?:elsius|entigrade)?|(?-i:oC)|celsius|centigrade",
     "ppm": r"parts? per million",
     "ppb": r"parts? per billion",
     "practical salinity unit": r"psu|p\.s\.u\.?|practical salinity units?",
@@ -104,11 +105,14 @@ class UnitsReader:
         return products | {Product((("count", 1),), (("s", 1),)): "cps"}
 
     def __call__(self, text: str) -> list[Match]:
-        return [match for match in self._whole(text) or self._in_part(text) if match.term in self._terms]
+        found = self._whole(text) or (self._in_part(text) if letters(text) not in MISSING else [])
+        return [match for match in found if match.term in self._terms]
 
     def _whole(self, text: str) -> list[Match]:
         if bracketed := _BRACKETED.fullmatch(text):
             text = (bracketed[1] or bracketed[2]).strip()
+        if letters(text) in MISSING:  # n/a is no count per annum
+            return []
         for term, spelling in _NAMED_UNIT.items():
             if spelling.fullmatch(text):
                 return [certain(term)]

@@ -14,7 +14,7 @@ _PHRASE = re.compile(r"[^\s;?]+( [^\s;?]+){0,2}")
 
 
 def detail_lexicon(uses: Iterable[tuple[str, str]], corrections: list[Match]) -> Lexicon:
-    """From pairs of a data set's name and a detail in it. Of a detail's spellings the commonest is the term."""
+    """From pairs of a data set's name and a detail in it. A detail's commonest spelling is the term."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for _, text in sorted({(dataset, text.strip()) for dataset, text in uses}):
         if _PHRASE.fullmatch(text) and len(text) > 1 and key(text) not in MISSING and not is_marker(text):

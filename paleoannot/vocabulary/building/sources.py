@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from paleoannot import names
 from paleoannot.errors import PaleoannotError
 from paleoannot.folders import bundled
-from paleoannot.text import decode
+from paleoannot.text import decode, printable
 from paleoannot.vocabulary.matches import Match, certain, doubtful
 from paleoannot.vocabulary.store import LISTED
 
@@ -66,6 +66,8 @@ def read_table(path: Path) -> list[Row]:
                     f"{path}: line {start + reader.line_num} has more cells than the header"
                 )
             row = _row(dict(zip(header, map(str.strip, cells), strict=False)))
+            if printable(row.term) != row.term:
+                raise PaleoannotError(f"{path}: line {start + reader.line_num} has an unprintable term")
             if row.term and row.term.lower() != "lipdname" and len(cells) > 1:
                 rows.append(row)
     except csv.Error as error:
