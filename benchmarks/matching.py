@@ -54,7 +54,7 @@ def leave_one_out(tables: Path, show_misses: str | None) -> None:
     vocabulary = Vocabulary()
     disagreements = []
     print(
-        "| Field | Synonyms | Top-1 | Top-5 | rapidfuzz top-1 | rapidfuzz top-5 | Safe | Safe, another term |"
+        "\n| Field | Synonyms | Top-1 | Top-5 | rapidfuzz top-1 | rapidfuzz top-5 | Safe | Safe, another term |"
     )
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for field, (table, _) in TABLES.items():
@@ -82,7 +82,7 @@ def leave_one_out(tables: Path, show_misses: str | None) -> None:
 
 def speed(tables: Path) -> None:
     """Type every tenth listed synonym, one key at a time, into a freshly loaded vocabulary."""
-    print("\n| Field | Keystrokes | First, ms | Median, ms | 99th percentile, ms | Slowest, ms |")
+    print("| Field | Keystrokes | First, ms | Median, ms | 99th percentile, ms | Slowest, ms |")
     print("|---|--:|--:|--:|--:|--:|")
     for field, (table, _) in TABLES.items():
         vocabulary, times = Vocabulary(), []
@@ -102,5 +102,5 @@ if __name__ == "__main__":
     parser.add_argument("tables", type=Path)
     parser.add_argument("--misses", metavar="FIELD", help="list this field's synonyms outside the top five")
     arguments = parser.parse_args()
+    speed(arguments.tables)  # first, so that it is not charged for collecting the other's garbage
     leave_one_out(arguments.tables, arguments.misses)
-    speed(arguments.tables)

@@ -91,7 +91,8 @@ REVIEW = {
 
 NEVER_SAFE = {
     UNITS: "mM|Mm|uM|Mg/g|Mmol/mol|cm2|cm-1|yr-1|g cm2|g/cm2 yr|mm/month|10 cm|1000 yr BP|cal 14C yr BP|"
-    "years ago|ppt|mS/cm|ln(mg/L)|log10(ratio)|degrees|OC|a|NA|n/a|(n.a.)|+ yr|%/yr|permil/degC|°C/km|percent PDB|-cm",
+    "years ago|ppt|mS/cm|ln(mg/L)|"
+    "log10(ratio)|degrees|OC|a|NA|n/a|(n.a.)|+ yr|%/yr|permil/degC|°C/km|percent PDB|-cm",
     PROXY: "b/ca|Mn/Ca|Li/Mg|U/Ca|d17O|Δ47|d11B|1/Mg|PCA",
     NAME: "s|n|SI|CO|NA|N/A|Rh|P|PCA|Mar|mar|Rb/Sr|Ca/Ba|d14C|Δ14C|d17O|Eu anomaly|Tmax|Terr|USD|percentage"
     "|d18O-err|SST2_sd|TRW_std|d18O 1s 2s|-d18O|1/Ti|sr_mg|d18O_m|age2.5|age25|depth (kyr BP)|no charcoal"
