@@ -53,9 +53,7 @@ def plain_rapidfuzz(lexicon: Lexicon, text: str) -> list[str]:
 def leave_one_out(tables: Path, show_misses: str | None) -> None:
     vocabulary = Vocabulary()
     disagreements = []
-    print(
-        "\n| Field | Synonyms | Top-1 | Top-5 | rapidfuzz top-1 | rapidfuzz top-5 | Safe | Safe, another term |"
-    )
+    print("\n| Field | Synonyms | Top-1 | Top-5 | rapidfuzz top-1 | rapidfuzz top-5 | Safe | Other term |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     for field, (table, _) in TABLES.items():
         cases = listed_synonyms(tables / table)
