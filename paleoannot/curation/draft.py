@@ -38,6 +38,7 @@ class Draft:
             node.update(entries)
         self._as_read.clear()
         vars(self.dataset).pop("tsid_counts", None)
+        self._added: set[int] = set()  # Interpretations that the file does not have, by identity.
         self._linked: dict[Column, None] = {}  # Columns whose source was chosen in this draft.
         self.edits: list[Edit] = []
         self.refused: list[str] = []
@@ -162,10 +163,11 @@ class Draft:
                 return
             key = next(iter(keys_for(column.raw, INTERPRETATION)), INTERPRETATION)
             column.raw[key] = [*listed(column.raw.get(key)), node := {}]
+            self._added.add(id(node))
         else:
             node = column.interpretations[index]
         self._set(node, name, value)
-        if not node and not self._before(node) and index == len(column.interpretations) - 1:
+        if not node and id(node) in self._added and index == len(column.interpretations) - 1:
             self._remove_interpretation(column, index)
 
     def _remove_interpretation(self, column: Column, index: int) -> None:

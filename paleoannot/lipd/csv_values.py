@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from unicodedata import normalize
 
 from paleoannot.lipd import limits
 
@@ -18,6 +19,7 @@ _BLOCK_ROWS = 64
 _JOINT = "\0"
 _SPACING = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}\b)")
 _COMMA_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_POINT_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+")
 _COMMA_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?")
 
 
@@ -28,6 +30,7 @@ class Sheet:
     widths: Counter[int] = field(default_factory=Counter)  # How many rows have each width.
     delimiter: str = ","
     heading_rows: int = 0
+    decimal_comma: bool = False
 
     def cells(self, number: int) -> list[str]:
         return [cell for run in self.runs.get(number, ()) for cell in run.split(_JOINT)]
@@ -37,7 +40,9 @@ def read_sheet(text: str, wanted: Collection[int], width: int) -> Sheet:
     """The `wanted` columns of a CSV that should be `width` wide. Raises csv.Error with the cause."""
     text = text.replace(_JOINT, "\ufffd")
     sheet = Sheet({number: [] for number in wanted}, delimiter=_delimiter(text, width))
-    sheet.heading_rows = _heading_rows(list(islice(_rows(text, sheet.delimiter), _SAMPLE_ROWS)))
+    sample = list(islice(_rows(text, sheet.delimiter), _SAMPLE_ROWS))
+    sheet.heading_rows = _heading_rows(sample)
+    sheet.decimal_comma = _has_decimal_comma(sample, sheet.delimiter)
     if max(text.count("\n"), text.count("\r")) * len(wanted) > limits.TABLE_CELLS:
         raise csv.Error(f"it is over the limit of {limits.TABLE_CELLS:,} cells")
     rows = islice(_rows(text, sheet.delimiter), sheet.heading_rows, None)
@@ -51,11 +56,11 @@ def read_sheet(text: str, wanted: Collection[int], width: int) -> Sheet:
     return sheet
 
 
-def to_numbers(cells: list[str], missing: str = "", delimiter: str = ",") -> list[float | None]:
+def to_numbers(cells: list[str], missing: str = "", decimal_comma: bool = False) -> list[float | None]:
     """NaN for a missing value, None for text."""
     numbers = [_number(cell) for cell in cells]
-    if None in numbers:
-        numbers = [_number(cell) for cell in _in_plain_notation(cells, delimiter)]
+    if None in numbers or decimal_comma:
+        numbers = [_number(cell) for cell in _in_plain_notation(cells, decimal_comma)]
     if missing:
         declared = _number(missing)
         numbers = [
@@ -100,6 +105,16 @@ def _heading_rows(rows: list[list[str]]) -> int:
     return next((index for index, found in enumerate(holds_data) if found), 0)
 
 
+def _has_decimal_comma(rows: list[list[str]], delimiter: str) -> bool:
+    """Whether the table as a whole writes 2,5, so that a column of 2.400 and 14.800 holds thousands."""
+    cells = [cell.strip() for row in rows for cell in row[:_SAMPLE_ROWS]]
+    commas = [cell for cell in cells if _COMMA_DECIMAL.fullmatch(cell)]
+    # Among commas, a quoted 2,5 is as likely a list of two samples.
+    if delimiter == "," or not any(delimiter == ";" or not _COMMA_GROUPED.fullmatch(cell) for cell in commas):
+        return False
+    return not any("." in c and _number(c) is not None and not _POINT_GROUPED.fullmatch(c) for c in cells)
+
+
 def _number(cell: str) -> float | None:
     try:
         number = float(cell)
@@ -110,16 +125,19 @@ def _number(cell: str) -> float | None:
     return number if math.isfinite(number) else math.nan
 
 
-def _in_plain_notation(cells: list[str], delimiter: str) -> list[str]:
+def _in_plain_notation(cells: list[str], decimal_comma: bool) -> list[str]:
     """Undo decimal commas and digit grouping. Where `1,234` could be either, it stays text."""
-    cells = [_SPACING.sub("", cell).replace("−", "-") for cell in cells]
+    cells = [_SPACING.sub("", normalize("NFKC", cell)).replace("−", "-") for cell in cells]
     with_comma = [cell for cell in cells if "," in cell]
     grouped = all(map(_COMMA_GROUPED.fullmatch, with_comma))
     decimal = all(map(_COMMA_DECIMAL.fullmatch, with_comma))
+    if decimal and (decimal_comma or not grouped):
+        cells = [
+            cell.replace(".", "") if "," in cell or _POINT_GROUPED.fullmatch(cell) else cell for cell in cells
+        ]
+        return [cell.replace(",", ".") for cell in cells]
     if grouped and (not decimal or any("." in cell for cell in cells)):
         return [cell.replace(",", "") for cell in cells]
-    if decimal and (not grouped or delimiter == ";"):
-        return [cell.replace(".", "").replace(",", ".") if "," in cell else cell for cell in cells]
     return cells
 
 

@@ -161,8 +161,14 @@ class Column:
         """How many values are neither numbers nor missing."""
         return self._parsed[1]
 
+    @property
+    def first_text(self) -> str:
+        return self._parsed[2]
+
     @cached_property
-    def _parsed(self) -> tuple[array[float], int]:
+    def _parsed(self) -> tuple[array[float], int, str]:
         missing = self.get("missingValue") or text_of(self.table.raw, "missingValue")
-        numbers = to_numbers(self.cells(), missing, self.table.sheet.delimiter)
-        return array("d", [math.nan if n is None else n for n in numbers]), numbers.count(None)
+        numbers = to_numbers(cells := self.cells(), missing, self.table.sheet.decimal_comma)
+        texts = numbers.count(None)
+        first_text = cells[numbers.index(None)] if texts else ""
+        return array("d", [math.nan if n is None else n for n in numbers]), texts, first_text

@@ -36,6 +36,8 @@ def rules(tmp_path, archive, *columns):
         (("d18O", "permil", ["NaN", "NA"]), ["empty"]),
         (("d18O", "permil", [2] * 5), ["constant"]),
         (("uncertainty", "permil", [0.1] * 5), []),
+        (("d18O", "permil", [2, "#DIV/0!"]), ["text"]),
+        (("precipitation", "mm", ['"1,234"', '"2,500"']), ["text"]),
         (("notes", "", ["top", "base"]), []),
     ],
 )

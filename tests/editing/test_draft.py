@@ -57,6 +57,7 @@ def test_the_authors_text_is_kept(edited, before, edits, after):
         ([{"scope": "climate"}], [(names.VARIABLE, "pH")], [{"scope": "climate", "variable": "pH"}]),
         ({"variable": "a"}, [(names.VARIABLE, "b", 1)], [{"variable": "a"}, {"variable": "b"}]),
         ([{"variable": "a"}, {"variable": "b"}], [(INTERPRETATION, "", 0)], [{"variable": "b"}]),
+        ([{}, {}], [(names.VARIABLE, "pH"), (names.VARIABLE, "", 1)], [{"variable": "pH"}, {}]),
         (["damaged"], [(names.VARIABLE, "pH")], ["damaged", {"variable": "pH"}]),
         (None, [(names.VARIABLE, "pH"), (names.VARIABLE, "")], None),
         (

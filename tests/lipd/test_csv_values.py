@@ -34,6 +34,7 @@ def plain(numbers):
         '"1990","-3.1","café, top"\n"1991","NA","mid"\n"1992","1,234.5","base"\n'.encode(),
         '1990, −3.1, "café, top"\n1991, -999, mid\n1992, 1234.5, base\n'.encode(),
         "sep=;\n1990;-3,1;café, top\n1991;;mid\n1992;1.234,5;base\n".encode(),
+        "1.990;-3,1;café, top\n1.991;;mid\n1.992;1.234,5;base\n".encode(),
         "1990\t-3.1\tcafé, top\n1991\t#N/A\tmid\n1992\t1 234.5\tbase\n".encode(),
     ],
 )
@@ -52,6 +53,8 @@ def test_a_csv_reads_the_same_however_it_was_saved(tmp_path, saved):
         (["nan", "NA", "", "-9999", "1"], "", ["missing"] * 4 + [1]),
         (["-1000", "-999", "-998"], "", [-1000, -999, -998]),
         (["-99.90", "2"], "-99.9", ["missing", 2]),
+        (["1.200,5", "2.400"], "", [1200.5, 2400]),
+        (["１２．５"], "", [12.5]),
         (["12_3", "4"], "", [None, 4]),
         (["1,234", "5,678"], "", [None, None]),
     ],

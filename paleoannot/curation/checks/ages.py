@@ -58,7 +58,11 @@ _ARCHIVES = {
 def findings(column: Column, meaning: Meaning) -> Iterator[Finding]:
     if meaning.units not in (*_YEARS_IN, _CALENDAR) or meaning.is_derived:
         return
-    if not (meaning.name in _TIME_NAMES if meaning.name else load_vocabulary().role(column.name) == "time"):
+    # Under an unknown name, plain years may as well be a duration.
+    is_named_otherwise = not meaning.name and meaning.units != "year"
+    if not (
+        load_vocabulary().role(column.name) == "time" if is_named_otherwise else meaning.name in _TIME_NAMES
+    ):
         return
     axis = _TimeAxis(column, meaning)
     values = f"values of {summarize(column).range}"
@@ -150,7 +154,8 @@ class _TimeAxis:
         columns, position = self.column.table.columns, self.column.position
         near = columns[max(position - 1 - _NEIGHBOURS, 0) : position + _NEIGHBOURS]
         others = dict.fromkeys([*near, *columns[:_FIRST_COLUMNS]])
-        return [(other, meaning_of(other)) for other in others if other is not self.column]
+        vocabulary = load_vocabulary()
+        return [(other, meaning_of(other, vocabulary)) for other in others if other is not self.column]
 
     def _slope_against(self, variables: set[str], scales: dict[str, float]) -> float | None:
         """The usual change in these values for each unit of a sibling column."""

@@ -9,7 +9,6 @@ from paleoannot.curation.edits import make_edit, standard_form
 from paleoannot.curation.guards import NUMERIC_NAMES
 from paleoannot.lipd import Column
 from paleoannot.lipd.keys import as_number, as_text, interpretation_keys, keys_for, listed, value_of
-from paleoannot.text import counted
 
 
 def findings(column: Column) -> Iterator[Finding]:
@@ -26,9 +25,11 @@ def findings(column: Column) -> Iterator[Finding]:
     if not name:
         yield error("structure.missing-name", "there is no variableName; choose one", id)
     elif name.lower() in NUMERIC_NAMES and column.text_count:
-        texts = counted(column.text_count, "text value")
+        texts = quoted(column.first_text)
         yield error(
-            "structure.not-numeric", f"{name} must be numeric but has {texts}; rename it or mend the CSV", id
+            "structure.not-numeric",
+            f"{name} must be numeric but holds {texts}; rename it or mend the CSV",
+            id,
         )
     if column.table.filename and not _has_number(column):
         yield error(

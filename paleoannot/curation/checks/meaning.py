@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from paleoannot import names
-from paleoannot.curation.edits import standard_form
 from paleoannot.lipd import Column
+from paleoannot.vocabulary import Vocabulary
 
 
 class Meaning(NamedTuple):
@@ -15,8 +15,8 @@ class Meaning(NamedTuple):
     is_derived: bool  # An anomaly, a spread or the like, which need not lie in the variable's own range.
 
 
-def meaning_of(column: Column) -> Meaning:
-    name = standard_form(names.NAME, column.name)
-    units = standard_form(names.UNITS, column.get(names.UNITS))
+def meaning_of(column: Column, vocabulary: Vocabulary) -> Meaning:
+    name = vocabulary.standard(names.NAME, column.name)
+    units = vocabulary.standard(names.UNITS, column.get(names.UNITS))
     is_derived = bool(column.get("summaryStatistic") or (name and "summaryStatistic" in name.adds))
     return Meaning(name.term if name else "", units.term if units else "", is_derived)

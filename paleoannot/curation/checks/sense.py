@@ -7,6 +7,7 @@ from paleoannot.curation.checks import ages
 from paleoannot.curation.checks.dimensions import SHARES, can_belong
 from paleoannot.curation.checks.finding import Finding, quoted, warning
 from paleoannot.curation.checks.meaning import Meaning, meaning_of
+from paleoannot.curation.guards import NUMERIC_NAMES
 from paleoannot.curation.questions import column_role
 from paleoannot.curation.series import Summary, short_number, summarize
 from paleoannot.lipd import Column
@@ -28,7 +29,7 @@ _RANGES = {
 
 
 def findings(column: Column) -> Iterator[Finding]:
-    meaning, summary = meaning_of(column), summarize(column)
+    meaning, summary = meaning_of(column, load_vocabulary()), summarize(column)
     yield from _units(column, meaning)
     if summary.low is not None and summary.high is not None:
         yield from _range(column, meaning, summary.low, summary.high)
@@ -36,6 +37,7 @@ def findings(column: Column) -> Iterator[Finding]:
     # Chronologies are filled in from a template: unused columns and one correction for all dates are usual.
     if not column.is_chron:
         yield from _variation(column, summary)
+        yield from _text(column, meaning, summary)
 
 
 def _units(column: Column, meaning: Meaning) -> Iterator[Finding]:
@@ -63,6 +65,15 @@ def _range(column: Column, meaning: Meaning, low: float, high: float) -> Iterato
             f"{value} {meaning.units} is out of range; check for {limits[2]} or a missing-value code",
             column.id,
         )
+
+
+def _text(column: Column, meaning: Meaning, summary: Summary) -> Iterator[Finding]:
+    if not column.text_count or meaning.units in ("", "unitless") or column.name.lower() in NUMERIC_NAMES:
+        return
+    # A whole column of intervals such as 10-12 is usual; one of 1,234 could be read two ways.
+    if summary.low is not None or column.first_text.replace(",", "").lstrip("-").isdigit():
+        advice = "in the CSV, write it with a decimal point and no commas, or as NaN"
+        yield warning("sense.text", f"{quoted(column.first_text)} is not a plain number; {advice}", column.id)
 
 
 def _variation(column: Column, summary: Summary) -> Iterator[Finding]:
