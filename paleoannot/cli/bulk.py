@@ -46,13 +46,11 @@ def replay(log: Path, paths: tuple[Path, ...], dry_run: bool, out: Path | None) 
     LOG is a decision log from the app, or a folder that was curated in it. A decision applies
     only to columns with the same value, the same context and values of the same kind.
     """
-    from paleoannot.curation.compilation.decisions import log_path_for, read_log
+    from paleoannot.curation.compilation.decisions import find_log, read_log
     from paleoannot.curation.compilation.replay import Rules
     from paleoannot.curation.compilation.wording import question_for_author
 
-    if log.is_dir() and not log_path_for([log]).exists():
-        raise PaleoannotError(f"{log}: no decisions have been logged for this folder")
-    rules = Rules(read_log(log_path_for([log]) if log.is_dir() else log))
+    rules = Rules(read_log(find_log(log)))
     run = BulkRun("replay", paths, out, dry_run)
     left: Counter[tuple[str, str]] = Counter()
     for path, replayed in run.change(dict.fromkeys(run.targets, rules.replay)):
@@ -82,7 +80,9 @@ def _report_left(left: Counter[tuple[str, str]]) -> None:
 @click.option("--list", "list_runs", is_flag=True, help="List the runs whose originals are kept.")
 @click.option("--force", is_flag=True, help="Also restore files that have changed since; those are kept too.")
 @dry_run_option
-def restore(paths: tuple[Path, ...], run_name: str | None, list_runs: bool, force: bool, dry_run: bool) -> None:
+def restore(
+    paths: tuple[Path, ...], run_name: str | None, list_runs: bool, force: bool, dry_run: bool
+) -> None:
     """Put files back as they were before a run.
 
     A run is one standardize, apply or replay, or one sitting in the app on a folder. PATH
@@ -104,7 +104,9 @@ def restore(paths: tuple[Path, ...], run_name: str | None, list_runs: bool, forc
     )
     if not (chosen := next(wanted, None)):
         place = f" of files in {', '.join(map(str, paths))}" if paths else ""
-        raise PaleoannotError(f"no originals{place} are kept" + (f" from a run {run_name}" if run_name else ""))
+        raise PaleoannotError(
+            f"no originals{place} are kept" + (f" from a run {run_name}" if run_name else "")
+        )
     undoing = None if dry_run else originals.Run.start(originals.RESTORE)
     restored = failed = 0
     for each in progress(chosen[1], "files"):
@@ -118,7 +120,9 @@ def restore(paths: tuple[Path, ...], run_name: str | None, list_runs: bool, forc
             tell(f"paleoannot: {error}")
             failed += 1
     if restored or failed:
-        tell(f"{'Would restore' if dry_run else 'Restored'} {counted(restored, 'file')} from {chosen[0].name}.")
+        tell(
+            f"{'Would restore' if dry_run else 'Restored'} {counted(restored, 'file')} from {chosen[0].name}."
+        )
     else:
         tell(f"The files of {chosen[0].name} are back already. --list shows earlier runs.")
     if undoing and restored:

@@ -61,7 +61,8 @@ class BulkRun:
     def report(self) -> None:
         from paleoannot.curation.compilation.originals import drop_old_runs
 
-        amount = f"{counted(self._changes, 'change')} in {self._changed_files:,} of {counted(len(self.targets), 'file')}"
+        files = f"{self._changed_files:,} of {counted(len(self.targets), 'file')}"
+        amount = f"{counted(self._changes, 'change')} in {files}"
         tell(f"Made {amount}." if self._run else f"Would make {amount}; nothing was written.")
         if self._run:
             drop_old_runs(self._run)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -83,12 +84,12 @@ class Compilation:
         def on_do() -> None:
             for topic, holdings in taken:
                 self.queue.take(topic, holdings)
-            self.relog(added=made)
+            self._relog(added=made)
 
         def on_undo() -> None:
             for topic, holdings in taken:  # Files that were saved since keep their answers.
                 self.queue.put_back(topic, [holding for holding in holdings if holding.path in step.edits])
-            self.relog(removed=made)
+            self._relog(removed=made)
 
         step = Step(label, edits, choices[0][0], on_do, on_undo)
         self.workspace.do(step)
@@ -98,10 +99,14 @@ class Compilation:
         """Take a replayed log's edits as one step, and its decisions into this folder's log."""
         known = set(self.decisions)
         new = [decision for decision in decisions if decision not in known]
-        step = Step(label, edits, None, lambda: self.relog(added=new), lambda: self.relog(removed=new))
+        step = Step(label, edits, None, lambda: self._relog(added=new), lambda: self._relog(removed=new))
         self.workspace.do(step)
 
-    def relog(self, added: Sequence[Decision] = (), removed: Sequence[Decision] = ()) -> None:
+    def forget(self, label: str, decision: Decision) -> None:
+        do, undo = partial(self._relog, removed=[decision]), partial(self._relog, added=[decision])
+        self.workspace.do(Step(label, {}, None, do, undo))
+
+    def _relog(self, added: Sequence[Decision] = (), removed: Sequence[Decision] = ()) -> None:
         gone = set(map(id, removed))
         self.decisions = [decision for decision in self.decisions if id(decision) not in gone] + list(added)
         self.queue.set_aside(self.decisions)
@@ -109,6 +114,11 @@ class Compilation:
         if self._log_problem:
             raise PaleoannotError(self._log_problem)
         write_log(self.log_path, self.decisions)
+
+    def is_answered(self, group: Group) -> bool:
+        """Whether every cell of this earlier group has been edited since."""
+        field = group.topic.field
+        return all({c.column for c in h.cells} <= self._touched_since(h, field) for h in group.holdings)
 
     def _covered(self, group: Group, decision: Decision) -> list[Holding]:
         covered = []
@@ -121,7 +131,7 @@ class Compilation:
         return covered
 
     def _touched_since(self, holding: Holding, field: str) -> set[str]:
-        """Columns where the field was edited after the file was last read. They return to the queue if need be."""
+        """Columns where the field was edited after the file was last read."""
         now, then = self.workspace.pending.get(holding.path, ()), holding.basis
         same = next((n for n, (a, b) in enumerate(zip(now, then, strict=False)) if a is not b), None)
         start = min(len(now), len(then)) if same is None else same
@@ -136,7 +146,7 @@ class Compilation:
         self._stale.update((path, mark) for path in paths if path in self.files)
 
 
-def safe_decision(group: Group) -> Decision:
+def safe_decision(group: Group, left_out: Iterable[str] = ()) -> Decision:
     match = standard_form(*group.topic[:2])
     assert match
-    return Decision(group.topic, SET, match.term, tuple(match.adds.items()))
+    return Decision(group.topic, SET, match.term, tuple(match.adds.items()), left_out=frozenset(left_out))

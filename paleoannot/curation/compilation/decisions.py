@@ -46,7 +46,7 @@ class Decision:
         if self.sizes and kind != NO_VALUES and not self.sizes[0] <= size < self.sizes[1]:
             return False
         if has_text and self.topic.field == names.NAME and self.value.lower() in NUMERIC_NAMES:
-            return self.topic.is_safe  # Its name only changes case, or it would not be safe.
+            return False
         return not self.left_out or member_id(dataset_name, cell) not in self.left_out
 
     def edit(self, cell: Cell) -> Edit:
@@ -63,6 +63,15 @@ def log_path_for(paths: Iterable[Path]) -> Path:
     places = sorted(os.path.realpath(path) for path in paths)
     digest = hashlib.sha256(os.fsencode("\n".join(places))).hexdigest()[:8]
     return state_folder() / "decisions" / f"{Path(places[0]).stem[:60]}-{digest}.jsonl"
+
+
+def find_log(path: Path) -> Path:
+    """The log itself, or that of a folder that was curated on this computer."""
+    if not os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises on a name that is too long.
+        return path
+    if not (log := log_path_for([path])).exists():
+        raise PaleoannotError(f"{path}: no decisions have been logged for this folder")
+    return log
 
 
 def write_log(path: Path, decisions: Iterable[Decision]) -> None:

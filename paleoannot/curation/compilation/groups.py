@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from statistics import median_low
 from typing import NamedTuple, TypeVar
@@ -53,6 +53,10 @@ class Group:
     kinds: tuple[str, ...] = ()  # Empty if the values do not matter.
     sizes: Sizes | None = None
     is_split: bool = False  # Other columns share the topic but not the kind or size of values.
+
+    @cached_property
+    def largest(self) -> float:
+        return max(cell.values.size for holding in self.holdings for cell in holding.cells)
 
     def members(self) -> Iterator[Member]:
         return (Member(holding, cell) for holding in self.holdings for cell in holding.cells)

@@ -77,7 +77,9 @@ def _is_like(column: Column, model: Model) -> bool:
     ours, theirs = column.header, model.header
     # Si is not SI.
     same_header = ours == theirs or (len(ours) > 2 and ours.casefold() == theirs.casefold())
-    return bool(ours) and same_header and (column.is_chron, _archive(column)) == (model.is_chron, model.archive)
+    return (
+        bool(ours) and same_header and (column.is_chron, _archive(column)) == (model.is_chron, model.archive)
+    )
 
 
 def _misfit(column: Column, model: Model) -> str:
@@ -86,7 +88,10 @@ def _misfit(column: Column, model: Model) -> str:
         return ""
     if ours.kind != theirs.kind and column_role(column) == "time":
         return f"left out: it holds {ours.kind}"
-    if bool(ours.size) != bool(theirs.size) or not theirs.size / _SIZE_FACTOR <= ours.size <= theirs.size * _SIZE_FACTOR:
+    if (
+        bool(ours.size) != bool(theirs.size)
+        or not theirs.size / _SIZE_FACTOR <= ours.size <= theirs.size * _SIZE_FACTOR
+    ):
         return "left out: its values do not fit"
     return ""
 
@@ -98,7 +103,9 @@ def _copy(model: Model, column: Column, draft: Draft) -> Iterator[str]:
         if field in names.INTERPRETATION_FIELDS and index in disagreeing:
             continue  # The details of another variable.
         held = column.get(field, index)
-        if held == value or (field == names.SOURCE and not any(c.name == value for c in column.table.columns)):
+        if held == value or (
+            field == names.SOURCE and not any(c.name == value for c in column.table.columns)
+        ):
             continue
         if held and held != replaced and term_or_text(field, held) != value:
             disagreeing.update([index] * (field == names.VARIABLE))

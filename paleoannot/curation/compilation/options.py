@@ -30,7 +30,9 @@ def group_offer(topic: Topic, members: Sequence[Member], recommender: Recommende
         with suppress(PaleoannotError, KeyError):  # The file has moved on; the others can speak for it.
             dataset = Draft(read(holding.path), holding.basis).dataset
             target = dataset.by_position[cell.column] if cell.column else dataset
-            offers.append(offer_for(target, Question(cell.column, topic.field, cell.interpretation), recommender))
+            offers.append(
+                offer_for(target, Question(cell.column, topic.field, cell.interpretation), recommender)
+            )
     pooled: dict[str, Choice] = {}
     for choice in (choice for offer in offers for choice in offer.numbered if choice.value != topic.text):
         earlier = pooled.get(choice.value, replace(choice, probability=0.0))

@@ -15,6 +15,7 @@ from paleoannot.curation.draft import Draft, Saved
 from paleoannot.errors import PaleoannotError
 from paleoannot.folders import state_folder
 from paleoannot.lipd.archive import fingerprint_of
+from paleoannot.lipd.writer import is_same_file
 
 FORMAT_VERSION = 1
 MOST_RUNS = 20
@@ -34,7 +35,12 @@ class Kept:
         return self.entry.with_suffix(".original")
 
     def store(self) -> None:
-        record = {"version": FORMAT_VERSION, "file": str(self.file), "before": self.before, "after": self.after}
+        record = {
+            "version": FORMAT_VERSION,
+            "file": str(self.file),
+            "before": self.before,
+            "after": self.after,
+        }
         with replacing(self.entry, sync=False) as stream:
             stream.write(json.dumps(record).encode())
 
@@ -66,7 +72,7 @@ class Run:
     def save(self, draft: Draft, target: Path | None = None) -> Saved:
         """`Draft.save`, keeping first whatever it is about to replace."""
         path = target or draft.dataset.path
-        in_place = path.resolve() == draft.dataset.path.resolve()
+        in_place = is_same_file(path, draft.dataset.path)
         if not (draft.changes() if in_place else path.exists()):
             return draft.save(target)
         old = _bytes_of(path) or b""
@@ -144,7 +150,7 @@ def kept_under(run: Run, paths: list[Path]) -> Iterator[Kept | PaleoannotError]:
 
 
 def restore(kept: Kept, run: Run | None, force: bool = False) -> bool:
-    """Put the original back, keeping what it replaces in `run`; with no run, only check. False if it is back already."""
+    """False if the original is back already. What it replaces is kept in `run`; with none, only check."""
     present, original = _bytes_of(kept.file), _bytes_of(kept.copy)
     if present is not None and fingerprint_of(present) == kept.before:
         return False

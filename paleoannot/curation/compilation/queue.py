@@ -7,6 +7,7 @@ from pathlib import Path
 from paleoannot.curation.compilation.cells import Cell, Topic
 from paleoannot.curation.compilation.decisions import ASK, SET, Decision
 from paleoannot.curation.compilation.groups import Group, Holding, groups_of
+from paleoannot.curation.questions import Question
 
 
 class Queue:
@@ -73,6 +74,15 @@ class Queue:
             for holding in self._holdings[topic].values():
                 if cells := [c for c in holding.cells if any(d.covers(holding.name, c) for d in asking)]:
                     yield topic, holding._replace(cells=cells)
+
+    def set_aside_in(self, path: Path) -> set[Question]:
+        return {
+            Question(cell.column, topic.field, cell.interpretation)
+            for topic, decisions in self._set_aside.items()
+            if (holding := self._holdings[topic].get(path))
+            for cell in holding.cells
+            if any(decision.covers(holding.name, cell) for decision in decisions)
+        }
 
     def regroup(self) -> Iterator[None]:
         """Bring the groups up to date, yielding between topics."""

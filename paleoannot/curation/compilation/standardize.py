@@ -53,7 +53,8 @@ def safe_match(written: Written) -> Match | None:
         if held and term_or_text(key, held).casefold() != fact.casefold():
             return None
     if field == names.NAME and (
-        _would_lose_its_identity(target, match.term) or objection(target, make_edit(target, field, match.term))
+        _would_lose_its_identity(target, match.term)
+        or objection(target, make_edit(target, field, match.term))
     ):
         return None
     return match

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from paleoannot.curation.series import axes_of, summarize
 from paleoannot.curation.questions import column_role
+from paleoannot.curation.series import axes_of, summarize
 from paleoannot.lipd import Column
 
 NO_VALUES = "no values"
@@ -26,7 +26,11 @@ def values_of(column: Column, role: str, standard_name: str) -> Values:
     summary = summarize(column)
     low, high, has_text = summary.low, summary.high, bool(column.text_count)
     if low is None or high is None or column.text_count > summary.count - summary.missing - column.text_count:
-        return Values(TEXT, 0, ", ".join(summary.texts)[:40], True) if has_text else Values(NO_VALUES, 0, NO_VALUES)
+        return (
+            Values(TEXT, 0, ", ".join(summary.texts)[:40], True)
+            if has_text
+            else Values(NO_VALUES, 0, NO_VALUES)
+        )
     size = max(abs(low), abs(high))
     if not size:
         kind = NO_VALUES  # Zeros fit any scale.

@@ -1,8 +1,15 @@
 """Topics and decisions in plain words."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 from paleoannot.curation.compilation.cells import Cell, Topic
 from paleoannot.curation.compilation.decisions import ASK, SET, Decision
+from paleoannot.curation.compilation.groups import Group, Holding
+from paleoannot.curation.compilation.values import CALENDAR_YEARS
 from paleoannot.curation.questions import LABELS
+from paleoannot.curation.series import short_number
+from paleoannot.text import printable
 
 _PHRASES = {
     "name": "of {}",
@@ -42,3 +49,21 @@ def question_for_author(topic: Topic, cell: Cell) -> str:
     place = f"column {cell.column}, {cell.label} ({cell.values.range})" if cell.column else "the data set"
     label = LABELS[topic.field]
     return f"{place}: " + (f"what does the {label} “{topic.text}” mean?" if topic.text else f"which {label}?")
+
+
+def letter_to_authors(asked: Iterable[tuple[Topic, Holding]]) -> str:
+    """The questions, file by file."""
+    by_file: dict[Path, list[str]] = {}
+    for topic, holding in asked:
+        by_file.setdefault(holding.path, []).extend(question_for_author(topic, c) for c in holding.cells)
+    lines = []
+    for path, questions in sorted(by_file.items()):
+        lines += [path.name, *(f"- {question}" for question in sorted(questions)), ""]
+    return "\n".join(map(printable, lines))
+
+
+def values_held(group: Group) -> str:
+    """What sets the group apart from others of its topic."""
+    if not group.sizes or group.kinds[0] == CALENDAR_YEARS:
+        return group.kinds[0]
+    return f"{group.kinds[0]} up to {short_number(group.largest)}"

@@ -1,0 +1,1 @@
+"""Curation through a spreadsheet: one row for each column."""

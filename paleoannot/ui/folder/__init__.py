@@ -1,0 +1,1 @@
+"""The screens for curating many files at once."""
