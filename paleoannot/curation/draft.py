@@ -162,7 +162,8 @@ class Draft:
             if not value:
                 return
             key = next(iter(keys_for(column.raw, INTERPRETATION)), INTERPRETATION)
-            column.raw[key] = [*listed(column.raw.get(key)), node := {}]
+            node: Node = {}
+            column.raw[key] = [*listed(column.raw.get(key)), node]
             self._added.add(id(node))
         else:
             node = column.interpretations[index]
