@@ -1,0 +1,110 @@
+"""`paleoannot classify`: fields of study for LiPD files and metadata records."""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from itertools import groupby, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from paleoannot.cli.options import ANY_PATH, models_option
+from paleoannot.cli.output import json_option, progress, say, say_json, tell
+from paleoannot.errors import PaleoannotError
+from paleoannot.fields import USES
+from paleoannot.text import counted
+
+if TYPE_CHECKING:
+    from paleoannot.fields.classifier import Classification, FieldClassifier
+    from paleoannot.fields.records import Record
+    from paleoannot.fields.summary import FieldCount
+
+_BATCH = 128
+
+
+@click.command()
+@click.argument("inputs", nargs=-1, required=True, type=ANY_PATH, metavar="INPUT...")
+@click.option(
+    "--use",
+    type=click.Choice(list(USES)),
+    default="assistant",
+    show_default=True,
+    help="assistant misses the fewest fields; scientometric offers the fewest wrong ones.",
+)
+@click.option("--summary", is_flag=True, help="Print counts per field, with their error range, instead.")
+@models_option
+@json_option
+def classify(inputs: tuple[Path, ...], use: str, summary: bool, models: Path | None, as_json: bool) -> None:
+    """Suggest fields of study for LiPD files or metadata records.
+
+    INPUT is a .lpd file, a folder of them, or JSON Lines or CSV with id, title, description and
+    keywords (- for standard input).
+    """
+    from paleoannot.fields.classifier import FieldClassifier
+    from paleoannot.fields.model import model_folder
+    from paleoannot.fields.records import read_records
+    from paleoannot.fields.summary import measured_errors, summarize
+
+    classifier = FieldClassifier.load(models)
+    errors = measured_errors(model_folder(models), use) if summary else {}
+    failed = False
+
+    def good_records() -> Iterator[Record]:
+        nonlocal failed
+        for record in read_records(inputs):
+            if isinstance(record, PaleoannotError):
+                failed = True
+                tell(f"paleoannot: {record}")
+            else:
+                yield record
+
+    results = _in_batches(classifier, good_records(), use)
+    counts: Counter[str] = Counter()
+    problems: Counter[str] = Counter()
+    # Results on a terminal show the progress themselves, and a bar would run through them.
+    for record, result in progress(results, "records") if summary or not sys.stdout.isatty() else results:
+        counts.update(result.fields)
+        problems[result.problem] += 1
+        if not summary:
+            _print_result(record, result, as_json)
+    if summary:
+        classified = problems.pop("", 0)
+        _print_summary(summarize(counts, classified, errors), as_json)
+        tell(f"{counted(classified, 'record')} classified")
+        for problem, count in problems.items():
+            tell(f"{counted(count, 'record')} left out: {problem}")
+    if failed:
+        sys.exit(1)
+
+
+def _in_batches(
+    classifier: FieldClassifier, records: Iterable[Record], use: str
+) -> Iterator[tuple[Record, Classification]]:
+    for is_lipd, alike in groupby(records, key=lambda record: record.is_lipd):
+        while batch := list(islice(alike, _BATCH)):
+            results = classifier.classify_many([record.text for record in batch], use, terse=is_lipd)
+            yield from zip(batch, results, strict=True)
+
+
+def _print_result(record: Record, result: Classification, as_json: bool) -> None:
+    if as_json:
+        probabilities = {name: round(p, 4) for name, p in result.probabilities.items()}
+        problem = {"problem": result.problem} if result.problem else {}
+        say_json({"id": record.id, "fields": result.fields, "probabilities": probabilities, **problem})
+    else:
+        fields = "; ".join(f"{name} {result.probabilities[name]:.0%}" for name in result.fields)
+        say(f"{record.id}: {fields or result.problem or 'no field is likely enough'}")
+
+
+def _print_summary(summary: list[FieldCount], as_json: bool) -> None:
+    if not as_json:
+        say(f"{'Field':42} {'Records':>9}  Likely range")
+    for field in summary:
+        if as_json:
+            say_json(asdict(field))
+        elif field.count:
+            say(f"{field.field:42} {field.count:9,}  {field.low:,} to {field.high:,}")

@@ -1,0 +1,71 @@
+"""Fine-tuning a pretrained sentence encoder on the 20 fields."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+from transformers import AutoModel, AutoTokenizer
+
+from paleoannot.errors import PaleoannotError
+from paleoannot.fields import FIELD_NAMES
+from paleoannot.fields.encoder import TOKENIZER_FILE, load_tokenizer, token_ids
+from paleoannot.fields.words import content_words
+from paleoannot.training.fields.corpus import Example
+from paleoannot.training.fields.fitting import Batch, equal_length_batches, fit
+from paleoannot.training.fields.mixture import rare_field_weights, targets
+
+
+class MeanPooled(nn.Module):
+    """A BERT encoder without masks: every sequence in a batch has the same length."""
+
+    def __init__(self, bert: Any) -> None:
+        super().__init__()
+        self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
+        self.width: int = bert.config.hidden_size
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        states: Tensor = self.embeddings(input_ids=tokens)
+        for layer in self.layers:
+            states = layer(states)
+        return states.mean(dim=1)
+
+
+def load_pretrained(name: str, folder: Path) -> tuple[MeanPooled, Tokenizer]:
+    """A BERT-type model, by its folder or its name on the hub. Saves its tokenizer in `folder`."""
+    try:
+        # One pass cannot overfit, and dropout is slow on a CPU.
+        bert = AutoModel.from_pretrained(
+            name, attn_implementation="eager", hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
+        )
+        tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
+        encoder = MeanPooled(bert).eval()
+    except (OSError, ValueError, TypeError, AttributeError) as error:
+        raise PaleoannotError(f"{name}: not a BERT-type encoder that can be loaded ({error})") from error
+    tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+    return encoder, load_tokenizer(folder / TOKENIZER_FILE)
+
+
+def fine_tune(encoder: MeanPooled, tokenizer: Tokenizer, examples: list[Example]) -> nn.Linear:
+    """One pass over the examples. Changes `encoder`, and returns the layer from its output to log-odds."""
+    torch.manual_seed(0)
+    output = nn.Linear(encoder.width, len(FIELD_NAMES))
+    nn.init.constant_(output.bias, -2.5)
+    sequences = [token_ids(tokenizer, content_words(example.payload)) for example in examples]
+    wanted = torch.from_numpy(targets(examples))
+    rare = torch.from_numpy(rare_field_weights(wanted.numpy()))
+    size = 32
+
+    def loss(batch: Batch) -> Tensor:
+        with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
+            pooled = encoder(torch.tensor([sequences[number] for number in batch]))
+        total = binary_cross_entropy_with_logits(
+            output(pooled.float()), wanted[batch], pos_weight=rare, reduction="sum"
+        )
+        return total / size  # A length's last, small batch must not count as a whole one.
+
+    groups = [{"params": encoder.parameters(), "lr": 1.5e-4}, {"params": output.parameters(), "lr": 2e-3}]
+    fit(encoder, groups, equal_length_batches(sequences, size, epochs=1), loss)
+    return output
