@@ -66,7 +66,7 @@ async def _offer_everywhere(app: PaleoannotApp, stepper: Stepper, model: Model, 
 
 
 class LikeDialog(ListDialog):
-    DEFAULT_CSS = "LikeDialog #plan { height: 7; border-top: solid $foreground 25%; }"
+    DEFAULT_CSS = "LikeDialog #plan { max-height: 7; border-top: solid $foreground 25%; }"
     BINDINGS: ClassVar[Bindings] = [
         command("enter", "apply", "apply", show=True),
         command("space,x", "tick", "leave out or take in", show=True),

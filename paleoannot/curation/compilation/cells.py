@@ -109,8 +109,8 @@ def _can_be_filled(column: Column, question: Question) -> bool:
 def _fact(column: Column, key: str, interpretation: int, role: str, name: str) -> str:
     dataset = column.dataset
     match key:
-        case "name":
-            return name
+        case "name":  # An uncertainty's header says what it is the uncertainty of.
+            return column.header if role == "auxiliary" else name
         case "role":
             return role
         case "quantity":

@@ -71,10 +71,10 @@ def groups_of(topic: Topic, holdings: list[Holding]) -> list[Group]:
     for holding in holdings:
         for cell in holding.cells:
             sizes[cell.values.kind].append(cell.values.size)
-    # Columns without values contradict nothing, so they go with the most.
+    # Columns without values go with the most, but only where they share a written value with them.
     counts = Counter({kind: len(found) for kind, found in sizes.items() if kind != NO_VALUES})
     usual = {kind: median_low(found) for kind, found in sizes.items()}
-    commonest = counts.most_common(1)[0][0] if counts else NO_VALUES
+    commonest = counts.most_common(1)[0][0] if counts and topic.text else NO_VALUES
     factor = _UNITS_FACTOR if topic.field == names.UNITS else _OTHER_FACTOR
     parts: dict[tuple[str, Sizes | None], list[Holding]] = defaultdict(list)
     for holding in holdings:
@@ -97,7 +97,8 @@ def samples(group: Group, count: int) -> list[Member]:
     spread = _evenly(group.holdings, 200)
     members = [Member(h, cell) for h in spread for cell in h.cells[: 1 if len(spread) >= count else count]]
     members.sort(key=lambda member: member.cell.values.size)
-    return _evenly([m for m in members if m.cell.values.kind != NO_VALUES] or members, count)
+    telling = _evenly([member for member in members if member.cell.values.kind != NO_VALUES], count)
+    return (telling + [member for member in members if member.cell.values.kind == NO_VALUES])[:count]
 
 
 def _evenly(items: list[Item], count: int) -> list[Item]:

@@ -42,7 +42,9 @@ def setting(topic: Topic) -> str:
 def verdict(decision: Decision) -> str:
     if decision.action != SET:
         return "ask the author" if decision.action == ASK else "leave as it is"
-    return " + ".join([decision.value or "cleared", *(f"{key} {value}" for key, value in decision.adds)])
+    return " + ".join(
+        [decision.value or "cleared", *(f"{LABELS.get(key, key)} {value}" for key, value in decision.adds)]
+    )
 
 
 def question_for_author(topic: Topic, cell: Cell) -> str:

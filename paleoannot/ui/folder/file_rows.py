@@ -75,9 +75,9 @@ def heading(order: str, width: int) -> Content:
 def file_row(label: str, summary: FileSummary | None, unsaved: int, width: int) -> Content:
     room = _widths(width)
     folder, _, name = label.rpartition("/")
-    place = line(
-        fit(line(name.removesuffix(".lpd"), (f"  {folder}/" if folder else "", MUTED)), room["name"] - 1), " "
-    )
+    name = name.removesuffix(".lpd")
+    fits = folder and len(name) + len(folder) + 4 <= room["name"]
+    place = line(fit(line(name, (f"  {folder}/" if fits else "", MUTED)), room["name"] - 1), " ")
     if summary is None:
         return line(place, ("…", MUTED))
     if summary.problem:

@@ -34,14 +34,14 @@ def heading(group: Group, left_out: int, width: int) -> list[Content]:
 
 def member_row(member: Member, width: int, left_out: bool = False) -> Content:
     holding, cell = member
-    place = line(holding.path.stem, (f" {cell.column}", MUTED))
     values = line(("left out", WARNING) if left_out else cell.values.range)
-    room = width - 22 if cell.column or left_out else width
-    return line(fit(place, room * 11 // 20), " ", fit(cell.label, room - room * 11 // 20 - 2), " ", values)
+    room = width - 18 if cell.column or left_out else width
+    place = spread(line(holding.path.stem), line((cell.column, MUTED)), room * 3 // 5 - 2)
+    return line(place, "  ", fit(cell.label, room - room * 3 // 5 - 1), " ", values)
 
 
 def safe_row(group: Group, width: int) -> Content:
-    old = fit(subject(group.topic), (width - 11) // 2)
+    old = fit(subject(group.topic), (width - 11) * 9 // 20)
     return line(f"{group.count:6,}  ", old, (" → ", MUTED), (verdict(safe_decision(group)), GOOD))
 
 

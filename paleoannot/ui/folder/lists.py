@@ -16,7 +16,7 @@ from paleoannot.ui.screen import Bindings, KeyScreen, command, list_keys
 
 
 class ListDialog(Dialog):
-    DEFAULT_CSS = "ListDialog #note { height: 2; }"
+    DEFAULT_CSS = "ListDialog #note { max-height: 2; }"
     BINDINGS: ClassVar[Bindings] = [*list_keys(), command("q", "close", "back")]
 
     def __init__(self, heading: str, count: int) -> None:
@@ -39,7 +39,7 @@ class ListDialog(Dialog):
 class ProgressDialog(Dialog):
     """Hands each round of results to `take`, and then runs `then`, told whether every file was done."""
 
-    DEFAULT_CSS = "ProgressDialog #progress { height: 3; padding-top: 1; }"
+    DEFAULT_CSS = "ProgressDialog #progress { padding-top: 1; }"
     BINDINGS: ClassVar[Bindings] = [command("escape", "close", "stop", show=True)]
 
     def __init__(
@@ -59,7 +59,7 @@ class ProgressDialog(Dialog):
 
     def on_mount(self) -> None:
         box = self.query_one("#box")
-        box.styles.height, box.styles.max_width = "auto", 70
+        box.styles.height, box.styles.max_width = 6, 70
         self.app.run_worker(self._work())  # The app's, since it outlasts this screen.
 
     async def take_input(self, event: events.Event) -> bool:

@@ -32,8 +32,8 @@ _WHILE_FILTERING = ("move", "open", "clear_filter")
 
 class OverviewScreen(FolderScreen):
     DEFAULT_CSS = """
-    OverviewScreen #heading { height: 1; padding-left: 1; }
-    OverviewScreen #about { height: 2; padding: 0 1; border-top: solid $foreground 25%; }
+    OverviewScreen #heading { max-height: 1; padding-left: 1; }
+    OverviewScreen #about { max-height: 2; padding: 0 1; border-top: solid $foreground 25%; }
     """
     INTRODUCTION = (
         "complete is the share of a file's fields that are filled. open counts those that are missing or "

@@ -32,18 +32,18 @@ class QueueScreen(QueueView):
         replace(command("1", "pick(1)", "pick", show=True), key_display="1-0", tooltip="Apply that option"),
         *(command(str(number % 10), f"pick({number})", "pick") for number in range(2, 11)),
         command("tab,right", "step(1, 0)", "skip", "Go to the next group", show=True, id="next_group"),
-        command("shift+tab,left", "step(-1, 0)", "back", "Go to the previous group", id="previous_group"),
-        command("m", "members", "members", "List the columns, to open one or leave it out", show=True),
-        command("a", "ask", "ask", "Keep these columns as questions for their authors", show=True),
+        command("shift+tab,left", "step(-1, 0)", "previous", "Go to the previous group", id="previous_group"),
         command("slash", "search", "search", "Search terms and synonyms, or type your own text", show=True),
-        command("l", "leave", "leave", "Leave these columns as they are", show=True),
+        command("m", "members", "members", "List the columns, to open one or leave it out"),
+        command("a", "ask", "ask", "Keep these columns as questions for their authors"),
+        command("l", "leave", "leave", "Leave these columns as they are"),
+        command("escape,o", "back", "back", "Go back to the list of files", show=True, id="overview"),
         command("u", "undo", "undo", "Undo the last decision", show=True),
         command("r", "redo", "redo", "Redo the decision last undone"),
         command("f", "filter", "filter", "Show only some decisions, such as units or missing", show=True),
         command(
             "h", "log", "log", "Show the decisions made; copy or replay a log; list the questions", show=True
         ),
-        command("escape,o", "back", "back", "Go back to the list of files", show=True, id="overview"),
         command("up,k", "move(-1)", "up", "Highlight the option above", id="up"),
         command("down,j", "move(1)", "down", "Highlight the option below", id="down"),
         command("pagedown", "step(0, 1)", "page down"),
@@ -56,6 +56,8 @@ class QueueScreen(QueueView):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.typed is not None:
             return action in _WHILE_TYPING
+        if action in ("accept", "step"):
+            return bool(self.entries)
         return self.group is not None or action not in _NEED_GROUP
 
     async def action_accept(self) -> None:

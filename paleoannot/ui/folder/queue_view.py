@@ -27,11 +27,13 @@ _ROOMY_HEIGHT = 28
 
 class QueueView(FolderScreen):
     DEFAULT_CSS = """
-    QueueView #queue-title { height: 1; padding: 0 1; background: $panel; }
-    QueueView #groups { height: 25%; min-height: 6; border-bottom: solid $foreground 25%; }
+    QueueView #queue-title { max-height: 1; padding: 0 1; background: $panel; }
+    QueueView #groups { max-height: 6; border-bottom: solid $foreground 25%; }
     QueueView #group { padding: 0 1; }
     QueueView.-wide Container { layout: horizontal; }
-    QueueView.-wide #groups { width: 42%; height: 1fr; border: none; border-right: solid $foreground 25%; }
+    QueueView.-wide #groups {
+        width: 42%; max-height: 100%; border-bottom: none; border-right: solid $foreground 25%;
+    }
     QueueView.-wide #group { width: 1fr; padding: 1 2; }
     """
 
@@ -166,11 +168,25 @@ class QueueView(FolderScreen):
             *gap,
             *self._options(group, width, gap),
         ]
-        lines += [*gap, line(("─" * width, MUTED))]
+        lines += [*gap, self._rule(width)]
         members = samples(group, max(height - len(lines), 1))
         return lines + [
             group_lines.member_row(member, width, member.id in self.left_out) for member in members
         ]
+
+    def _rule(self, width: int) -> Content:
+        """It carries the group's own keys, which a narrow key bar has no room for."""
+        labels = {
+            "members": "all members",
+            "leave": "leave as it is",
+            "ask": "ask the author",
+            "undo": "undo",
+        }
+        hints = [line(" ", (self.key_for(action), ACCENT), f" {label} ") for action, label in labels.items()]
+        rule = line(("──", MUTED)).join(
+            [Content(), *hints * (self.typed is None), line(("─" * width, MUTED))]
+        )
+        return rule.truncate(width)
 
     def _options(self, group: Group, width: int, gap: list[Content]) -> list[Content]:
         field, searching = group.topic.field, self.typed is not None and not self.is_filtering

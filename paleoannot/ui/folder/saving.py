@@ -75,7 +75,7 @@ class ReviewMany(ListDialog):
             line(old or ("empty", MUTED)).truncate(width // 3, ellipsis=True),
             (" → ", MUTED),
             (new, GOOD) if new else ("removed", WARNING),
-            "".join(f" + {key} {value}" for key, value in adds),
+            "".join(f" + {LABELS.get(key, key)} {value}" for key, value in adds),
         )
 
     def note(self) -> Content:

@@ -1,0 +1,117 @@
+"""`paleoannot export` and `paleoannot apply`."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from paleoannot.cli.bulk_run import BulkRun, dry_run_option
+from paleoannot.cli.options import ANY_PATH, out_option, paths_argument
+from paleoannot.cli.output import progress, tell
+from paleoannot.errors import PaleoannotError
+from paleoannot.text import counted
+
+_NAMED = 8
+
+
+@click.command()
+@paths_argument
+@click.option(
+    "-o",
+    "--output",
+    "sheet",
+    required=True,
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="SHEET",
+    help="A .csv, .tsv or .xlsx file.",
+)
+@click.option("--force", is_flag=True, help="Replace SHEET even if it holds edits that are not in the files.")
+def export(paths: tuple[Path, ...], sheet: Path, force: bool) -> None:
+    """Write a spreadsheet with one row for each column.
+
+    The headings are those of LiPDverse's QC sheets. Edit it, then give it to `apply`.
+    """
+    from paleoannot.curation.compilation.workers import for_each_file
+    from paleoannot.curation.sheets.export import as_grid, export_file, file_labels, refuse_to_lose_work
+    from paleoannot.curation.sheets.grid import SUFFIXES, write_grid
+
+    if sheet.suffix.lower() not in SUFFIXES:
+        raise click.UsageError(f"{sheet}: the sheet's name must end in one of {', '.join(SUFFIXES)}")
+    if not (jobs := {path: (label,) for path, label in file_labels(paths).items()}):
+        raise PaleoannotError(f"{', '.join(map(str, paths))}: no .lpd files there")
+    rows, failed = [], 0
+    for _, exported in progress(for_each_file(export_file, jobs), "files", len(jobs)):
+        if isinstance(exported, PaleoannotError):
+            tell(f"paleoannot: {exported}")
+            failed += 1
+        else:
+            rows += exported
+    if failed == len(jobs):
+        raise PaleoannotError(f"{sheet}: not written, since no file could be read")
+    if not force:
+        refuse_to_lose_work(sheet, rows)
+    write_grid(sheet, as_grid(rows))
+    tell(f"Wrote {counted(len(rows), 'column')} of {counted(len(jobs) - failed, 'file')} to {sheet}")
+    raise SystemExit(int(bool(failed)))
+
+
+@click.command()
+@click.argument("sheet_path", type=ANY_PATH, metavar="SHEET")
+@paths_argument
+@dry_run_option
+@out_option
+def apply(sheet_path: Path, paths: tuple[Path, ...], dry_run: bool, out: Path | None) -> None:
+    """Write a spreadsheet's edits into the files.
+
+    Unknown rows, damaged cells and cells whose file has changed since the export are reported
+    first, and left out. The rest are applied.
+    """
+    from paleoannot.curation.compilation.saving import Making
+    from paleoannot.curation.compilation.workers import for_each_file
+    from paleoannot.curation.draft import Draft
+    from paleoannot.curation.sheets.matching import FileFinder
+    from paleoannot.curation.sheets.merging import plan_file
+    from paleoannot.curation.sheets.reading import Row, read_sheet
+
+    sheet, run = read_sheet(sheet_path), BulkRun("apply", paths, out, dry_run)
+    if sheet.ignored:
+        tell(f"{sheet_path}: these columns are not read: {_some(sheet.ignored)}")
+    finder, problems = FileFinder(paths, run.targets, sheet), list(sheet.problems)
+    rows: dict[Path, list[Row]] = defaultdict(list)
+    for row in sheet.rows:
+        try:
+            rows[finder.file_of(row)].append(row)
+        except PaleoannotError as error:
+            problems.append(f"{row.label}: {error}")
+    failures = {**finder.unreadable, **{p: f"{p}: no such file" for p in paths if not os.path.lexists(p)}}
+    # With --out, the files that the sheet leaves alone are copied too.
+    changes: dict[Path, Callable[[Draft], None]] = dict.fromkeys(run.targets if out else (), Making(()))
+    non_standard: Counter[tuple[str, str]] = Counter()
+    jobs = {path: (own, sheet.slots, sheet.encoding) for path, own in rows.items()}
+    for path, plan in progress(for_each_file(plan_file, jobs), "files", len(jobs)):
+        if isinstance(plan, PaleoannotError):
+            failures[path] = str(plan)
+            continue
+        if plan.moved_on:
+            tell(f"{path}: has changed since the export, and keeps its newer {_some(plan.moved_on)}")
+        if plan.edits:
+            changes[path] = Making(plan.edits)
+        problems += plan.problems
+        non_standard.update(plan.non_standard)
+    for problem in (*failures.values(), *(f"{sheet_path}: {problem}" for problem in problems)):
+        run.fail(problem)
+    for _ in run.change({path: change for path, change in changes.items() if path not in failures}):
+        pass
+    if non_standard:
+        tell(f"Not standard terms: {_some([f'{field} “{value}”' for field, value in non_standard])}")
+    run.report()
+    raise SystemExit(int(run.failed))
+
+
+def _some(texts: list[str]) -> str:
+    distinct = list(dict.fromkeys(texts))
+    return ", ".join(distinct[:_NAMED]) + (
+        f" and {len(distinct) - _NAMED:,} more" if distinct[_NAMED:] else ""
+    )
