@@ -49,6 +49,8 @@ def _from_header(seen: Observation, field: str, terms: Terms) -> Iterator[Clue]:
         return
     standard, listed = terms.standard(field, seen.header), terms.listed(field, seen.header)
     yield Clue(listed, "header spells" if standard else "header is listed", group)
+    if standard == seen.header:
+        yield Clue(standard, "header is the term", group)
     # A word of the header is evidence even when the matcher has never met the whole of it.
     yield from _each(terms.mentioned(field, seen.header), "header mentions", "header")
     if field in (names.NAME, names.PROXY):

@@ -40,6 +40,7 @@ EVIDENCE_KINDS = ("header", "matcher", "held", "values", "siblings", "site", "ti
 
 # The ways in which evidence can point straight at a term. The network weighs the way, not the term.
 CLUES = (
+    "header is the term",
     "header spells",
     "header is listed",
     "header resembles",

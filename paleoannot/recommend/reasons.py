@@ -27,8 +27,8 @@ _GENERAL = {
 }
 # In order of preference, when the evidence points straight at the term.
 _POINTED = {
-    "holds": "already in the file",
-    "holds a spelling": "standard form of the file's value",
+    "holds": "the file says so",
+    "holds a spelling": "the file says so",
     "holds a listed synonym": "LiPDverse reads the file's value so",
     "holds something like": "close to the file's value",
     "retired key spells": "an older key says so",
@@ -59,13 +59,11 @@ def reason_for(
     """`without` is the term's probability in each of TRIALS."""
     support = {trial: _log_odds(probability) - _log_odds(lessened) for trial, lessened in without.items()}
     telling = sorted((t for t in support if support[t] >= _LEAST_SUPPORT), key=lambda trial: -support[trial])
-    phrases = [_phrase(trial, term, field, seen, clues) for trial in telling[:_MOST_REASONS]]
+    phrases = [_phrase(trial, term, clues) for trial in telling[:_MOST_REASONS]]
     return ", ".join(phrases) or _usual(field, seen)
 
 
-def _phrase(trial: str, term: str, field: str, seen: Observation, clues: Sequence[Clue]) -> str:
-    if trial == "held" and seen.inherited.get(field) == term:
-        return "as its source column"
+def _phrase(trial: str, term: str, clues: Sequence[Clue]) -> str:
     ways = {c.way for c in clues if c.term == term and layout.KIND_OF_GROUP[c.group] in TRIALS[trial]}
     return next((phrase for way, phrase in _POINTED.items() if way in ways), _GENERAL[trial])
 

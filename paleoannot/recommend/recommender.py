@@ -19,6 +19,7 @@ from paleoannot.recommend.habits import Habits
 from paleoannot.recommend.model import Model, Scores
 from paleoannot.recommend.observation import Observation, observe, observe_dataset
 from paleoannot.recommend.options import Option, Ranking
+from paleoannot.recommend.pulls import Pull, pulled, pulls_on
 from paleoannot.recommend.reasons import TRIALS, reason_for
 from paleoannot.recommend.terms import Terms
 from paleoannot.vocabulary import load_vocabulary
@@ -27,8 +28,6 @@ _EVERYTHING = [layout.groups_without()]
 _EVERYTHING_THEN_TRIALS = [*_EVERYTHING, *(layout.groups_without(*kinds) for kinds in TRIALS.values())]
 _CHAIN_ONLY = [layout.groups_without(*layout.EVIDENCE_KINDS)]
 _COLUMNS_FOR_ARCHIVE = 8
-# Each time the curator makes a choice, the model's own opinion keeps this share of its say.
-_DOUBT = 0.4
 
 
 class _Belief(NamedTuple):
@@ -60,8 +59,8 @@ class Recommender:
         """Options for a field, given the column's earlier fields and the evidence as they are now."""
         seen = observe(column, self.terms, interpretation)
         scores = self._scores(seen, _CHAIN_ONLY if chain_only else _EVERYTHING_THEN_TRIALS)
-        habit = None if chain_only else self.habits.recall(seen, field)
-        return self._ranking(seen, field, self._belief(seen, field, scores), limit, habit)
+        pulls = [] if chain_only else self._pulls(seen, field)
+        return self._ranking(seen, field, self._belief(seen, field, scores), pulls, limit)
 
     def rank_many(self, columns: Iterable[Column], field: str, limit: int = 10) -> list[Ranking]:
         return [self.rank(column, field, limit=limit) for column in columns]
@@ -76,7 +75,7 @@ class Recommender:
         mean = beliefs[0]._replace(
             probabilities=np.mean([belief.probabilities for belief in beliefs], axis=0)
         )
-        return self._ranking(views[0], names.ARCHIVE, mean, limit, None)
+        return self._ranking(views[0], names.ARCHIVE, mean, pulls_on(views[0], names.ARCHIVE, None), limit)
 
     def options(
         self, column: Column, fields: Iterable[str], limit: int = 10
@@ -124,19 +123,22 @@ class Recommender:
             places, rows = {**places, term: len(places)}, [*rows, self.model.numbering.row(field, term)]
         return _Belief(list(places), self.model.probabilities(scores, field, places, rows, clues), clues)
 
+    def _pulls(self, seen: Observation, field: str) -> list[Pull]:
+        return pulls_on(seen, field, self.habits.recall(seen, field))
+
     def _options(
         self, seen: Observation, field: str, scores: Scores, limit: int | None
     ) -> tuple[Option, ...]:
-        return _best(seen, field, self._belief(seen, field, scores), limit, self.habits.recall(seen, field))
+        return _best(seen, field, self._belief(seen, field, scores), self._pulls(seen, field), limit)
 
     def _ranking(
-        self, seen: Observation, field: str, belief: _Belief, limit: int, habit: tuple[str, int] | None
+        self, seen: Observation, field: str, belief: _Belief, pulls: list[Pull], limit: int
     ) -> Ranking:
-        if not (options := _best(seen, field, belief, limit, habit)):
+        if not (options := _best(seen, field, belief, pulls, limit)):
             return Ranking((), "", unsure=True)
         first = options[0]
-        if habit and habit[0] == first.term:
-            reason = "you chose it for this header"
+        if pulls and pulls[-1].term == first.term:
+            reason = pulls[-1].reason
         else:
             whole, *lessened = belief.probabilities[:, belief.terms.index(first.term)].tolist()
             without = dict(zip(TRIALS, lessened, strict=False))
@@ -145,14 +147,9 @@ class Recommender:
 
 
 def _best(
-    seen: Observation, field: str, belief: _Belief, limit: int | None, habit: tuple[str, int] | None
+    seen: Observation, field: str, belief: _Belief, pulls: list[Pull], limit: int | None
 ) -> tuple[Option, ...]:
-    probabilities = dict(zip(belief.terms, belief.probabilities[0].tolist(), strict=True))
-    if habit:
-        chosen, times = habit
-        say = _DOUBT**times
-        probabilities = {term: probability * say for term, probability in probabilities.items()}
-        probabilities[chosen] = probabilities.get(chosen, 0) + 1 - say
+    probabilities = pulled(dict(zip(belief.terms, belief.probabilities[0].tolist(), strict=True)), pulls)
     if field == names.VARIABLE:
         _demote(probabilities, set(seen.earlier_variables) - {seen.answers.get(field)})
     order = sorted(probabilities, key=probabilities.__getitem__, reverse=True)

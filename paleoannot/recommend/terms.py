@@ -6,7 +6,7 @@ from paleoannot import names
 from paleoannot.recommend.words import squeezed, words
 from paleoannot.vocabulary import Match, Vocabulary, is_marker
 
-_AXIS_KINDS = ("depth", "time")
+AXIS_KINDS = ("depth", "time")
 _NO_DETAIL = {"", "na", "nan", "none", "null", "unknown"}
 _CACHED = 8192
 _CANDIDATES = 4
@@ -37,7 +37,7 @@ class Terms:
     def _axis_kind(self, name: str) -> str:
         """`depth` or `time` for the name of such a column, otherwise nothing."""
         role = self.vocabulary.role(name) if name else ""
-        return role if role in _AXIS_KINDS else ""
+        return role if role in AXIS_KINDS else ""
 
     def _standard(self, field: str, text: str) -> str:
         """The term that `text` safely spells, or nothing."""

@@ -44,7 +44,7 @@ class ChainModel(nn.Module):
         super().__init__()
         torch.manual_seed(seed)
         places = range(len(chains[0]))
-        self._items = [sorted({chain[place] for chain in chains} - {""}) for place in places]
+        self._items = [sorted({chain[place] for chain in chains} - {""}) or [""] for place in places]
         known = [(place, item) for place in places for item in self._items[place]]
         self._ids = {key: number for number, key in enumerate(known, start=len(places))}
         self.embedding = nn.Embedding(len(places) + len(known), _WIDTH)

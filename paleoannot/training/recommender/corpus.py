@@ -123,16 +123,13 @@ def _from_file(
     answered = labels.of(dataset)
 
     def known(column: Column, interpretation: int) -> Answers:
-        each = answered[column]
-        if interpretation < len(each):
-            return each[interpretation]
-        return {field: term for field, term in each[0].items() if field not in names.INTERPRETATION_FIELDS}
+        return answered[column].answers(interpretation)
 
     for column in shuffler.sample(dataset.columns, min(len(dataset.columns), _COLUMNS_PER_FILE)):
-        for interpretation, answers in enumerate(answered[column]):
+        for interpretation, answers in enumerate(answered[column].interpretations):
             if interpretation and names.VARIABLE not in answers:
                 continue
-            source = "curated" if labels.is_curated(column) else "uncurated"
+            source = "curated" if answered[column].is_curated else "uncurated"
             source = "chron" if column.is_chron else "later" if interpretation else source
             alike = (source, column.header, frozenset(answers.items()))
             kept[alike] += 1

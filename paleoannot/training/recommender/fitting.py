@@ -14,6 +14,8 @@ from paleoannot.training.recommender.encoding import Encoded, Encoder, Floats, I
 from paleoannot.training.recommender.network import Network
 
 _BATCH = 128
+_DRAWS_PER_EXAMPLE = 10
+_FEWEST_STEPS, _MOST_STEPS = 150, 5000
 _BARE_SHARE = 0.6
 _CHAIN_ONLY_SHARE = 0.04
 # These tell one study from another, so the network could use them to learn each study by heart.
@@ -24,16 +26,21 @@ _EMPHASIS = {names.PROXY: 2.5, names.VARIABLE: 2, names.DETAIL: 2.5, names.SEASO
 
 @dataclass(frozen=True)
 class Settings:
-    steps: int = 1500
+    steps: int | None = None
+    """By default, enough to draw each example about ten times."""
     learning_rate: float = 0.006
     weight_decay: float = 0.1
-    dropout: float = 0.3
+    dropout: float = 0.5
     group_dropout: float = 0.15
-    context_dropout: float = 0.15
-    smoothing: float = 0.0
-    feature_dropout: float = 0.15
-    rarity: float = 2.0
+    context_dropout: float = 0.3
+    feature_dropout: float = 0.3
+    rarity: float = 3.0
     """A feature that n studies have is also hidden with chance rarity / (rarity + n): in a new study it is new."""
+
+
+def use_one_thread() -> None:
+    """The networks are too small to gain from more, and a seed then gives the same model every time."""
+    torch.set_num_threads(1)
 
 
 def fit(
@@ -45,6 +52,9 @@ def fit(
     progress: Progress,
 ) -> Network:
     torch.manual_seed(seed)
+    steps = settings.steps or min(
+        max(len(examples) * _DRAWS_PER_EXAMPLE // _BATCH, _FEWEST_STEPS), _MOST_STEPS
+    )
     random = np.random.default_rng(seed)
     numbering = encoder.numbering
     network = Network(
@@ -53,14 +63,14 @@ def fit(
     optimiser = torch.optim.AdamW(
         network.parameters(), settings.learning_rate, weight_decay=settings.weight_decay, fused=True
     )
-    warm_up = max(settings.steps // 20, 1)
+    warm_up = max(steps // 20, 1)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / warm_up, 1 - step / settings.steps)
+        optimiser, lambda step: min((step + 1) / warm_up, 1 - step / steps)
     )
     weights = weights * np.array([_EMPHASIS.get(field, 1) for field in layout.CHAIN], dtype=np.float32)
     # Weighty examples are drawn more often, so that few draws are wasted.
     totals = weights.sum(axis=1, dtype=np.float64)
-    draws = random.choice(len(examples), (settings.steps, _BATCH), p=totals / totals.sum())
+    draws = random.choice(len(examples), (steps, _BATCH), p=totals / totals.sum())
     studies = encoder.feature_studies
     survival = (1 - settings.feature_dropout) * studies / (studies + settings.rarity)
     for drawn in progress(draws, "steps"):
