@@ -58,6 +58,11 @@ def test_the_authors_text_is_kept(edited, before, edits, after):
         ({"variable": "a"}, [(names.VARIABLE, "b", 1)], [{"variable": "a"}, {"variable": "b"}]),
         ([{"variable": "a"}, {"variable": "b"}], [(INTERPRETATION, "", 0)], [{"variable": "b"}]),
         ([{}, {}], [(names.VARIABLE, "pH"), (names.VARIABLE, "", 1)], [{"variable": "pH"}, {}]),
+        (
+            [{"seasonality": "a", "season": "a"}],
+            [(names.SEASON, "b")],
+            [{"seasonality": "b", "season": "a", "seasonalityOriginal": "a"}],
+        ),
         (["damaged"], [(names.VARIABLE, "pH")], ["damaged", {"variable": "pH"}]),
         (None, [(names.VARIABLE, "pH"), (names.VARIABLE, "")], None),
         (
