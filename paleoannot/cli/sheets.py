@@ -2,7 +2,6 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -68,9 +67,8 @@ def apply(sheet_path: Path, paths: tuple[Path, ...], dry_run: bool, out: Path | 
     Unknown rows, damaged cells and cells whose file has changed since the export are reported
     first, and left out. The rest are applied.
     """
-    from paleoannot.curation.compilation.saving import Making
+    from paleoannot.curation.compilation.saving import making
     from paleoannot.curation.compilation.workers import for_each_file
-    from paleoannot.curation.draft import Draft
     from paleoannot.curation.sheets.matching import FileFinder
     from paleoannot.curation.sheets.merging import plan_file
     from paleoannot.curation.sheets.reading import Row, read_sheet
@@ -87,7 +85,7 @@ def apply(sheet_path: Path, paths: tuple[Path, ...], dry_run: bool, out: Path | 
             problems.append(f"{row.label}: {error}")
     failures = {**finder.unreadable, **{p: f"{p}: no such file" for p in paths if not os.path.lexists(p)}}
     # With --out, the files that the sheet leaves alone are copied too.
-    changes: dict[Path, Callable[[Draft], None]] = dict.fromkeys(run.targets if out else (), Making(()))
+    changes = dict.fromkeys(run.targets if out else (), making(()))
     non_standard: Counter[tuple[str, str]] = Counter()
     jobs = {path: (own, sheet.slots, sheet.encoding) for path, own in rows.items()}
     for path, plan in progress(for_each_file(plan_file, jobs), "files", len(jobs)):
@@ -97,15 +95,15 @@ def apply(sheet_path: Path, paths: tuple[Path, ...], dry_run: bool, out: Path | 
         if plan.moved_on:
             tell(f"{path}: has changed since the export, and keeps its newer {_some(plan.moved_on)}")
         if plan.edits:
-            changes[path] = Making(plan.edits)
+            changes[path] = making(plan.edits)
         problems += plan.problems
         non_standard.update(plan.non_standard)
     for problem in (*failures.values(), *(f"{sheet_path}: {problem}" for problem in problems)):
         run.fail(problem)
     for _ in run.change({path: change for path, change in changes.items() if path not in failures}):
         pass
-    if non_standard:
-        tell(f"Not standard terms: {_some([f'{field} “{value}”' for field, value in non_standard])}")
+    if typed := [f"{field} '{value}'" for field, value in non_standard]:
+        tell(f"Taken as typed, though not standard terms: {_some(typed)}")
     run.report()
     raise SystemExit(int(run.failed))
 

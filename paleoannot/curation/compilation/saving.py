@@ -1,6 +1,7 @@
 """Changing and saving one file of many. These run in workers, so each reads its own file."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -28,10 +29,6 @@ def change_file(
     return Outcome(saved, draft.refused, report)
 
 
-class Making(NamedTuple):
+def making(edits: Sequence[Edit]) -> Callable[[Draft], None]:
     """A `change` that makes edits decided on earlier. Those that no longer fit are refused."""
-
-    edits: Sequence[Edit]
-
-    def __call__(self, draft: Draft) -> None:
-        draft.reset(self.edits)
+    return partial(Draft.reset, edits=edits)

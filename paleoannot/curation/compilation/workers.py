@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 WORTH_WORKERS = 100
 _MOST_WORKERS = 6
 _IDLE_SECONDS = 60
+_QUIET = "ignore:resource_tracker"
 
 
 def for_each_file(
@@ -30,6 +31,9 @@ def for_each_file(
         return (_attempt(job, path, rest) for path, rest in arguments.items())
     from joblib import Parallel, cpu_count, delayed
 
+    # Or joblib's clean-up process would print over the shell after the app was killed.
+    if _QUIET not in (filters := os.environ.get("PYTHONWARNINGS", "")):
+        os.environ["PYTHONWARNINGS"] = f"{filters},{_QUIET}".lstrip(",")
     own_settings = sorted(item for item in os.environ.items() if item[0].startswith("PALEOANNOT_"))
     parallel = Parallel(
         n_jobs=max(2, min(cpu_count(), _MOST_WORKERS)),

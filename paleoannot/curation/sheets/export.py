@@ -1,5 +1,6 @@
 """Writing the sheet."""
 
+import os
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,6 +14,7 @@ from paleoannot.curation.sheets.reading import read_sheet
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Column, read
 from paleoannot.lipd.discovery import find_with_relative_paths
+from paleoannot.text import decode
 
 _LONGEST_DESCRIPTION = 300
 
@@ -24,11 +26,16 @@ class Exported(NamedTuple):
     stamp: str
 
 
+def path_text(path: Path) -> str:
+    """The same in every locale."""
+    return decode(os.fsencode(path.as_posix()))
+
+
 def file_labels(paths: Iterable[Path]) -> dict[Path, str]:
     """Each file's place below its PATH, or its path as given where two would otherwise be alike."""
-    found = {path: relative.as_posix() for path, relative in find_with_relative_paths(paths)}
+    found = {path: path_text(relative) for path, relative in find_with_relative_paths(paths)}
     counts = Counter(found.values())
-    return {path: label if counts[label] == 1 else path.as_posix() for path, label in found.items()}
+    return {path: label if counts[label] == 1 else path_text(path) for path, label in found.items()}
 
 
 def export_file(path: Path, label: str) -> list[Exported]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from paleoannot.curation.compilation.workers import for_each_file
 from paleoannot.curation.sheets.cell_text import comparable, lost_in_encoding
-from paleoannot.curation.sheets.export import file_labels
+from paleoannot.curation.sheets.export import file_labels, path_text
 from paleoannot.curation.sheets.reading import Row, Sheet
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import read
@@ -22,7 +22,7 @@ class FileFinder:
         self._listed = {comparable(row.file).replace("\\", "/") for row in sheet.rows}
         self._by_name: dict[str, list[Path]] = defaultdict(list)
         for path in self._labels:
-            self._by_name[comparable(path.name)].append(path)
+            self._by_name[comparable(path_text(Path(path.name)))].append(path)
         self._found: dict[str, list[Path]] = {}
         self._by_key: dict[tuple[str, str], list[Path]] = defaultdict(list)
         self.unreadable: dict[Path, str] = {}
@@ -54,7 +54,7 @@ class FileFinder:
             return exact
         # A file that has rows of its own is not what another name means.
         free = [path for path in namesakes if self._labels[path] not in self._listed]
-        if ending := [path for path in free if comparable(path.absolute().as_posix()).endswith(f"/{label}")]:
+        if ending := [path for path in free if comparable(path_text(path.absolute())).endswith(f"/{label}")]:
             return ending
         if sum(other.rpartition("/")[2] == label.rpartition("/")[2] for other in self._listed) == 1 and free:
             return [path for path in free if label.endswith(f"/{self._labels[path]}")]

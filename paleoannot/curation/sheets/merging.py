@@ -1,5 +1,6 @@
 """Comparing a sheet's rows with their file, and with what the file held when they were exported."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -111,4 +112,4 @@ def _wish(
         raise PaleoannotError(
             f"the file has changed since the export: it now says '{present}', the sheet '{value}'"
         )
-    return value
+    return unicodedata.normalize("NFC", value)

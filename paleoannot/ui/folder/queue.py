@@ -37,6 +37,7 @@ class QueueScreen(QueueView):
         command("m", "members", "members", "List the columns, to open one or leave it out"),
         command("a", "ask", "ask", "Keep these columns as questions for their authors"),
         command("l", "leave", "leave", "Leave these columns as they are"),
+        command("L", "leave_all", "leave all", "Leave every group that the filter shows as it is", show=True),
         command("escape,o", "back", "back", "Go back to the list of files", show=True, id="overview"),
         command("u", "undo", "undo", "Undo the last decision", show=True),
         command("r", "redo", "redo", "Redo the decision last undone"),
@@ -56,6 +57,8 @@ class QueueScreen(QueueView):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.typed is not None:
             return action in _WHILE_TYPING
+        if action == "leave_all":
+            return bool(self.query_text and self.entries)
         if action in ("accept", "step"):
             return bool(self.entries)
         return self.group is not None or action not in _NEED_GROUP
@@ -88,6 +91,12 @@ class QueueScreen(QueueView):
 
     def action_leave(self) -> None:
         self._decide(LEAVE)
+
+    def action_leave_all(self) -> None:
+        choices = [
+            (group, Decision(group.topic, LEAVE)) for group in self.entries if isinstance(group, Group)
+        ]
+        self._done(self.compilation.decide(f"{counted(len(choices), 'group')} → leave as it is", choices))
 
     def action_ask(self) -> None:
         self._decide(ASK)

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from textual.content import Content
 
-from paleoannot.curation.compilation.saving import Making, Outcome, change_file
+from paleoannot.curation.compilation.saving import Outcome, change_file, making
 from paleoannot.curation.questions import LABELS
 from paleoannot.errors import PaleoannotError
 from paleoannot.text import counted
@@ -125,7 +125,7 @@ class _Saving:
 
     async def start(self) -> None:
         pending = self.app.workspace.pending
-        jobs = {path: (Making(edits), None, self.folder.run) for path, edits in pending.items()}
+        jobs = {path: (making(edits), None, self.folder.run) for path, edits in pending.items()}
         rounds = self.folder.for_each_file(change_file, jobs)
         await self.app.push_screen(ProgressDialog("Saving", len(jobs), rounds, self._take, self._finish))
 
