@@ -126,24 +126,27 @@ async def drive(folder):
         due = time.perf_counter() + 0.1
         await asyncio.sleep(0.1)
         handled.clear()
+        cpu = time.thread_time()
         app.post_message(events.Key(name, name if len(name) == 1 else None))
         await handled.wait()
         await app.screen.wait_for_refresh()
-        return (time.perf_counter() - due) * 1000
+        return time.perf_counter() - due, time.thread_time() - cpu
 
-    def report(label, times):
-        times = sorted(times)
-        median, high = statistics.median(times), times[len(times) * 95 // 100]
-        print(f"  {label}: median {median:.0f} ms, 95% {high:.0f} ms, slowest {times[-1]:.0f} ms")
+    def report(label, timings):
+        wall, cpu = (
+            [round(seconds * 1000) for seconds in sorted(each)] for each in zip(*timings, strict=True)
+        )
+        spread = ("/".join(str(t[n]) for n in (len(t) // 2, len(t) * 95 // 100, -1)) for t in (wall, cpu))
+        print(f"  {label}, median/95%/slowest of {len(wall)}: {{}} ms, on the CPU {{}} ms".format(*spread))
 
-    class TimedApp(PaleoannotApp):
-        async def on_event(self, event):
-            await super().on_event(event)
-            if isinstance(event, events.Key):
-                handled.set()
+    async def on_event(event):
+        await PaleoannotApp.on_event(app, event)
+        if isinstance(event, events.Key):
+            handled.set()
 
     started, handled = time.perf_counter(), asyncio.Event()
-    app = TimedApp([folder])
+    app = PaleoannotApp([folder])
+    app.on_event = on_event
     async with app.run_test(size=(80, 24)):
         compilation = app.screen.folder.compilation
         while not any(compilation.files.values()):
@@ -168,7 +171,8 @@ async def drive(folder):
         report("undoing them", [await key("u") for _ in decisions])
         for name in ("home", "enter"):
             await key(name)
-        print(f"  accepting every safe match: {await key('enter'):.0f} ms for {app.workspace.done[-1].label}")
+        accepting = await key("enter")
+        report(f"accepting {app.workspace.done[-1].label}", [accepting])
         app.workspace.discard()
 
 

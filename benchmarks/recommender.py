@@ -165,7 +165,7 @@ def scores(models, data):
     for label, each in (*paleo_cases(recommender, data), *chron_cases(recommender, data)):
         found[label].append(each)
     print(
-        "| field | view | n | top-1 | HR | MRR | 95% interval | calibration error | confident | of those, right |"
+        "| field | view | n | top-1 | HR | MRR | 95% interval | calibration error | sure | sure and right |"
     )
     print("|---" * 10 + "|")
     for label, every in found.items():

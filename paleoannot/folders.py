@@ -14,9 +14,13 @@ def bundled(name: str) -> Path:
     return installed if installed.is_dir() else _PACKAGE.parent / name
 
 
+def home_override() -> str | None:
+    return os.environ.get("PALEOANNOT_HOME")
+
+
 def settings_folder() -> Path:
     """What the user writes: settings and local vocabulary."""
-    home = os.environ.get("PALEOANNOT_HOME")
+    home = home_override()
     return Path(home, "settings") if home else platformdirs.user_config_path("paleoannot", appauthor=False)
 
 
@@ -24,5 +28,5 @@ def state_folder() -> Path:
     """What paleoannot writes: unsaved work, learnt choices, decision logs and kept originals."""
     if own := os.environ.get("PALEOANNOT_STATE"):
         return Path(own)
-    home = os.environ.get("PALEOANNOT_HOME")
+    home = home_override()
     return Path(home, "state") if home else platformdirs.user_data_path("paleoannot", appauthor=False)

@@ -42,6 +42,9 @@ def load_settings() -> Settings:
                 name, "text in quotes"
             )
             raise PaleoannotError(f"{path}: {name} must be {kind}")
+    for command, keys in written.get("keys", {}).items():
+        if not all(map(str.strip, keys.split(","))):
+            raise PaleoannotError(f"{path}: {command} has no key")
     if written.get("version", FORMAT_VERSION) > FORMAT_VERSION:
         raise PaleoannotError(f"{path}: written for a newer paleoannot")
     return Settings(**written)

@@ -61,6 +61,8 @@ def _run(paths: list[Path], models: Path | None, first: Path | None = None) -> N
     if paths and not any(find_files(paths)):
         raise PaleoannotError(f"{', '.join(map(str, paths))}: no .lpd files there")
     _require_terminal()
+    # At Textual's usual 60 frames a second, a key waits up to 17 ms just for the next frame.
+    os.environ.setdefault("TEXTUAL_FPS", "500")
     from paleoannot.ui.app import PaleoannotApp
 
     app = PaleoannotApp(paths, models, first)

@@ -1,13 +1,20 @@
 """The `paleoannot` command. Each subcommand's module is imported when it is asked for."""
 
+from __future__ import annotations
+
+import io
 import sys
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
 from paleoannot import __version__
 from paleoannot.cli.output import tell
 from paleoannot.errors import PaleoannotError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # Command -> "module:attribute" under paleoannot.cli.
 COMMANDS = {
@@ -44,7 +51,15 @@ class Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Anything that names no command is a path for the app."""
         named = args and args[0] in (*COMMANDS, "-h", "--help", "--version")
-        return super().parse_args(ctx, args if named or ctx.resilient_parsing else ["open", *args])
+        return super().parse_args(
+            ctx, args if named or (ctx.resilient_parsing and not args) else ["open", *args]
+        )
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        from click.shell_completion import CompletionItem
+
+        commands = super().shell_complete(ctx, incomplete)
+        return commands or [CompletionItem(incomplete, type="file")]
 
 
 @click.group(
@@ -62,6 +77,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes default to a code page with no δ.
     try:
         cli(prog_name="paleoannot")
     except PaleoannotError as error:

@@ -70,14 +70,15 @@ def offer_for(target: Dataset | Column, question: Question, recommender: Recomme
     standard = standard_form(field, written)
     for match in reversed([standard] if standard else _likely_meanings(field, written)):
         ranked = next((choice for choice in choices if choice.value == match.term), Choice(match.term))
-        note = "as in the file" if match.term == written else match_note(match)
+        respelled = "as in the file" if match.term == written else f"same as “{written}”"
+        note = respelled if match.kind == "same" else match_note(match)
         choices = [replace(ranked, note=note, match=match), *(c for c in choices if c is not ranked)]
     kept = [] if standard else [Choice(written, note="keep as written: non-standard", origin="keep")]
     favourite_first = bool(ranking.options) and choices[0].value == ranking.options[0].term
     return Offer((*kept, *choices[: option_count(field)]), 0, ranking.reason if favourite_first else "")
 
 
-def search_offer(target: Dataset | Column, field: str, text: str) -> Offer:
+def search_offer(target: Dataset | Column | None, field: str, text: str) -> Offer:
     """Terms and synonyms like `text`, then the text itself."""
     text = text.strip()
     if field == names.SOURCE and isinstance(target, Column):
@@ -128,7 +129,7 @@ def _source_offer(column: Column) -> Offer:
     kept = [Choice(written, note="as in the file", origin="keep")] if written else []
     by_name = {candidate.name: candidate for candidate in reversed(source_candidates(column)[:8])}
     sources = [_source_choice(source) for name, source in reversed(by_name.items()) if name != written]
-    return Offer((*kept, *sources, Choice("", note="no measured source in this file", origin="column")), 0)
+    return Offer((*kept, *sources, Choice("", note="its source is not in this file", origin="column")), 0)
 
 
 def _source_choice(source: Column) -> Choice:

@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
 
 def confident_chain(column: Column, start: Question, recommender: Recommender) -> dict[Question, str]:
-    """Answers from `start` up to the first doubt. What the column holds is kept or respelled, never guessed at."""
-    if start.interpretation or (names.DIRECTION, names.SCOPE).count(start.field):
+    """Answers from `start` up to the first doubt. What the column holds is at most respelled."""
+    if start.interpretation or start.field in (names.DIRECTION, names.SCOPE):
         return {}
     fields = [field for field in applicable_fields(column, "measured") if field != names.DIRECTION]
-    predicted = recommender.predict_chain(column, fields)
+    guess = recommender.guesser(column)
     answers: dict[str, str] = {}
     chain: dict[Question, str] = {}
     for field in fields:
@@ -33,8 +33,8 @@ def confident_chain(column: Column, start: Question, recommender: Recommender) -
             continue
         if written and (standard := standard_form(field, written)):
             answers[field] = standard.term
-        elif not written and field in predicted and predicted[field].probability >= recommender.CONFIDENT:
-            answers[field] = predicted[field].term
+        elif not written and (best := guess(field, answers)).probability >= recommender.CONFIDENT:
+            answers[field] = best.term
         else:
             break
         chain[question] = answers[field]

@@ -41,6 +41,10 @@ def recall(path: Path) -> list[Edit]:
         raise PaleoannotError(f"{path}: the unsaved answers in {entry} cannot be used ({error})") from error
 
 
+def is_empty() -> bool:
+    return not any((state_folder() / "unsaved").glob("*.json"))
+
+
 def _entry_for(path: Path) -> Path:
     name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:24]
     return state_folder() / "unsaved" / f"{name}.json"

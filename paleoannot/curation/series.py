@@ -1,5 +1,6 @@
 """What a column's values look like, and what to plot them against."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -43,12 +44,7 @@ def summarize(column: Column) -> Summary:
     return _summaries[column]
 
 
-def axes_of(table: Table) -> list[Column]:
-    """The columns that others can be plotted against: time, then depth."""
-    roles = [(column_role(column), column) for column in table.columns]
-    return [
-        c
-        for wanted in ("time", "depth")
-        for role, c in roles
-        if role == wanted and summarize(c).low is not None
-    ]
+def axes_of(table: Table, roles: Sequence[str] = ("time", "depth")) -> Iterator[Column]:
+    """The columns that others can be plotted against. Lazy, since a table can have thousands."""
+    for role in roles:
+        yield from (c for c in table.columns if column_role(c) == role and summarize(c).low is not None)

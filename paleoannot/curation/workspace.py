@@ -39,6 +39,9 @@ class Workspace:
         self.undone: list[Step] = []
         self.listeners: list[Callable[[list[Path]], None]] = []  # Told which files' edits or bytes changed.
         self.warn: Callable[[str], None] = _nothing
+        # A folder run swaps these, to write journals in the background and to keep originals.
+        self.remember: Callable[[Path, list[Edit]], None] = journal.remember
+        self.write: Callable[[Draft, Path | None], Saved] = Draft.save
         self._drafts: OrderedDict[Path, Draft] = OrderedDict()
 
     def draft(self, path: Path, dataset: Dataset | None = None) -> Draft:
@@ -81,7 +84,7 @@ class Workspace:
         self._changed(edits)
 
     def save(self, path: Path, target: Path | None = None) -> Saved:
-        saved = self.draft(path).save(target)
+        saved = self.write(self.draft(path), target)
         self.settle([path])
         return saved
 
@@ -143,7 +146,7 @@ class Workspace:
             if not self.pending.get(path):
                 self.pending.pop(path, None)
             try:
-                journal.remember(path, self.pending.get(path, []))
+                self.remember(path, self.pending.get(path, []))
             except PaleoannotError as error:
                 trouble = f"Unsaved answers will not survive a crash. {error}"
         if trouble:

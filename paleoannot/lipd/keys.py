@@ -1,5 +1,6 @@
 """Finding a value under the keys that LiPD has used for it over the years."""
 
+from functools import lru_cache
 from typing import Any
 
 Node = dict[str, Any]
@@ -23,9 +24,14 @@ def keys_for(node: Node, name: str) -> list[str]:
     # Files that have a variableName use "parameter" for something else.
     if name == "variableName" and name in node:
         return [name]
-    wanted = [spelling.lower() for spelling in (name, *_OLD_KEYS.get(name, ()))]
+    wanted = _spellings(name)
     found = [key for key in node if key.lower() in wanted]
-    return sorted(found, key=lambda key: (key != name, wanted.index(key.lower())))
+    return sorted(found, key=lambda key: (key != name, wanted[key.lower()])) if len(found) > 1 else found
+
+
+@lru_cache(maxsize=512)
+def _spellings(name: str) -> dict[str, int]:
+    return {spelling.lower(): rank for rank, spelling in enumerate((name, *_OLD_KEYS.get(name, ())))}
 
 
 def value_of(node: Node, name: str) -> Any:

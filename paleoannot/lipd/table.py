@@ -157,6 +157,11 @@ class Column:
         return self._parsed[0].tolist()
 
     @property
+    def number_buffer(self) -> memoryview:
+        """`numbers` without the copy, for numpy."""
+        return memoryview(self._parsed[0]).toreadonly()
+
+    @property
     def text_count(self) -> int:
         """How many values are neither numbers nor missing."""
         return self._parsed[1]

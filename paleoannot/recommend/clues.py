@@ -57,7 +57,7 @@ def _from_header(seen: Observation, field: str, terms: Terms) -> Iterator[Clue]:
         for place, match in enumerate(terms.candidates(field, seen.header)):
             way = "header resembles" if place else "header resembles most"
             yield Clue(match.term, way, group, match.score**2)
-    if field != names.NAME and (name := seen.answers.get(names.NAME)):
+    if field != names.NAME and (name := seen.answers.get(names.NAME, "")):
         yield Clue(terms.listed(field, name), "name spells", "name matches")
         yield from _each(terms.mentioned(field, name), "name mentions", "name matches")
 

@@ -19,7 +19,7 @@ class Habits:
         """Why the learnt choices could not be read, if they could not. Ranking goes on without them."""
 
     def learn(self, seen: Observation, field: str, term: str) -> int | None:
-        if field not in layout.CHAIN or not seen.header or not term.strip() or is_marker(term):
+        if field not in layout.CHAIN[1:] or not seen.header or not term.strip() or is_marker(term):
             return None
         facts = self._facts(seen, field)
         # It applies where the file already says this term, nothing, or what the curator overruled here.

@@ -158,5 +158,5 @@ def _values(column: Column) -> Values:
     known = _summaries.setdefault(column.dataset.archive, {})
     key = (column.id, column.csv_numbers[0])
     if key not in known:
-        known[key] = summarise(column.numbers(), column.cells())
+        known[key] = summarise(column.number_buffer, column.cells())
     return known[key]

@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 from paleoannot import names
 from paleoannot.recommend.observation import Observation
+from paleoannot.recommend.terms import Terms
 
 _HELD_SHARE = 0.8
 _INHERITED_SHARE = 0.7
+# Less than a half, so that a telling header still wins.
+_MEANT_SHARE = 0.4
 # Each time the curator repeats a choice, everything else keeps this much of its say.
 _DOUBT = 0.4
 
@@ -15,14 +18,17 @@ _DOUBT = 0.4
 class Pull(NamedTuple):
     term: str
     share: float
-    """Of all the probability. It is over a half, so the last pull decides what is first."""
+    """Of all the probability. With over a half, the last pull decides what is first."""
     reason: str
 
 
-def pulls_on(seen: Observation, field: str, habit: tuple[str, int] | None) -> list[Pull]:
+def pulls_on(seen: Observation, field: str, terms: Terms, habit: tuple[str, int] | None) -> list[Pull]:
     pulls = []
     if field in seen.inherited:
         pulls.append(Pull(seen.inherited[field], _INHERITED_SHARE, "as its source column"))
+    is_unnamed = field == names.NAME and not terms.listed(field, seen.header)
+    if is_unnamed and (meant := terms.listed(field, seen.inherited.get(names.VARIABLE, ""))):
+        pulls.append(Pull(meant, _MEANT_SHARE, "what its source column stands for"))
     # A held kind is not trusted, since older files call a time "inferred".
     if field != names.KIND and field in seen.written and (held := seen.answers.get(field)):
         reason = (

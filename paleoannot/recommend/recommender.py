@@ -1,6 +1,6 @@
 """Ranked terms for the fields of a column."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from paleoannot.recommend.clues import Clue, clues_for
 from paleoannot.recommend.features import features_of
 from paleoannot.recommend.habits import Habits
 from paleoannot.recommend.model import Model, Scores
-from paleoannot.recommend.observation import Observation, observe, observe_dataset
+from paleoannot.recommend.observation import Answers, Observation, observe, observe_dataset
 from paleoannot.recommend.options import Option, Ranking
 from paleoannot.recommend.pulls import Pull, pulled, pulls_on
 from paleoannot.recommend.reasons import TRIALS, reason_for
@@ -62,9 +62,6 @@ class Recommender:
         pulls = [] if chain_only else self._pulls(seen, field)
         return self._ranking(seen, field, self._belief(seen, field, scores), pulls, limit)
 
-    def rank_many(self, columns: Iterable[Column], field: str, limit: int = 10) -> list[Ranking]:
-        return [self.rank(column, field, limit=limit) for column in columns]
-
     def rank_archive(self, dataset: Dataset, limit: int = 5) -> Ranking:
         """The mean opinion of the file's first few columns."""
         columns = dataset.paleo_columns[:_COLUMNS_FOR_ARCHIVE]
@@ -75,7 +72,7 @@ class Recommender:
         mean = beliefs[0]._replace(
             probabilities=np.mean([belief.probabilities for belief in beliefs], axis=0)
         )
-        return self._ranking(views[0], names.ARCHIVE, mean, pulls_on(views[0], names.ARCHIVE, None), limit)
+        return self._ranking(views[0], names.ARCHIVE, mean, self._pulls(views[0], names.ARCHIVE), limit)
 
     def options(
         self, column: Column, fields: Iterable[str], limit: int = 10
@@ -85,19 +82,16 @@ class Recommender:
         scores = self._scores(seen, _EVERYTHING)
         return {field: self._options(seen, field, scores, limit) for field in fields}
 
-    def predict_chain(
-        self, column: Column, fields: Iterable[str], interpretation: int = 0
-    ) -> dict[str, Option]:
-        """Each field's first option, given the earlier ones. A term the column holds is taken as it is."""
-        seen = observe(column, self.terms, interpretation)
-        chain = {}
-        for field in fields:
-            held = seen.answers.get(field)
-            options = self._options(seen, field, self._scores(seen, _EVERYTHING), None if held else 1)
-            if found := [option for option in options if option.term == held] or options:
-                chain[field] = found[0]
-                seen = replace(seen, answers={**seen.answers, field: found[0].term})
-        return chain
+    def guesser(self, column: Column) -> Callable[[str, Answers], Option]:
+        """Gives a field's first option if the column had these further answers, without making them."""
+        seen = observe(column, self.terms)
+
+        def guess(field: str, answers: Answers) -> Option:
+            supposed = replace(seen, answers={**seen.answers, **answers})
+            options = self._options(supposed, field, self._scores(supposed, _EVERYTHING), 1)
+            return options[0] if options else Option("", 0.0)
+
+        return guess
 
     def learn(self, column: Column, field: str, term: str, interpretation: int = 0) -> int | None:
         """Remember the curator's choice for like columns. `unlearn` takes the returned value."""
@@ -124,11 +118,9 @@ class Recommender:
         return _Belief(list(places), self.model.probabilities(scores, field, places, rows, clues), clues)
 
     def _pulls(self, seen: Observation, field: str) -> list[Pull]:
-        return pulls_on(seen, field, self.habits.recall(seen, field))
+        return pulls_on(seen, field, self.terms, self.habits.recall(seen, field))
 
-    def _options(
-        self, seen: Observation, field: str, scores: Scores, limit: int | None
-    ) -> tuple[Option, ...]:
+    def _options(self, seen: Observation, field: str, scores: Scores, limit: int) -> tuple[Option, ...]:
         return _best(seen, field, self._belief(seen, field, scores), self._pulls(seen, field), limit)
 
     def _ranking(
@@ -147,7 +139,7 @@ class Recommender:
 
 
 def _best(
-    seen: Observation, field: str, belief: _Belief, pulls: list[Pull], limit: int | None
+    seen: Observation, field: str, belief: _Belief, pulls: list[Pull], limit: int
 ) -> tuple[Option, ...]:
     probabilities = pulled(dict(zip(belief.terms, belief.probabilities[0].tolist(), strict=True)), pulls)
     if field == names.VARIABLE:

@@ -1,5 +1,6 @@
 """The vocabulary as the recommender asks it, with every answer cached."""
 
+import re
 from functools import lru_cache
 
 from paleoannot import names
@@ -12,6 +13,8 @@ _CACHED = 8192
 _CANDIDATES = 4
 _LONGEST_PHRASE = 3
 _MOST_WORDS = 40
+_HEADER_WORDS = 4
+_SAME_CASE_RUN = re.compile("[a-z]{3,}|[A-Z]{3,}")
 
 
 class Terms:
@@ -62,9 +65,13 @@ class Terms:
         # Endings come off long words: alkenones, foraminiferal, chironomidae.
         phrases += [word[:-cut] for word in found for cut in (1, 2) if len(word) - cut > 4]
         # In prose, "in" and "as" are not indium and arsenic.
-        shortest = 3 if len(found) > 4 else 1
+        shortest = 3 if len(found) > _HEADER_WORDS else 1
         spellings = self._spellings(field)
-        return tuple(dict.fromkeys(spellings[p] for p in phrases if len(p) >= shortest and p in spellings))
+        spelled = [spellings[phrase] for phrase in phrases if len(phrase) >= shortest and phrase in spellings]
+        if field == names.SEASON and len(found) <= _HEADER_WORDS:
+            # No list has every run of months, but the matcher reads them: SST_jfm, SSTann.
+            spelled += [self.standard(field, run) for run in _SAME_CASE_RUN.findall(text)]
+        return tuple(dict.fromkeys(filter(None, spelled)))
 
     def _read_spellings(self, field: str) -> dict[str, str]:
         synonyms = self.vocabulary.matcher(field).lexicon.synonyms

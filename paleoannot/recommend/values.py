@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from paleoannot.recommend.words import stems
 
@@ -28,7 +28,7 @@ def magnitude(number: float, steps_per_decade: int) -> str:
     return f"{'-' if number < 0 else '+'}e{math.floor(math.log10(abs(number)) * steps_per_decade)}"
 
 
-def summarise(numbers: Sequence[float], cells: Sequence[str]) -> Values:
+def summarise(numbers: ArrayLike, cells: Sequence[str]) -> Values:
     every = np.asarray(numbers, dtype=np.float64)
     # The bound leaves out NaN and infinity, and keeps squares finite.
     present = every[np.abs(every) < 1e100]

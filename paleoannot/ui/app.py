@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.app import App, SystemCommand
+from textual.binding import Binding
 from textual.screen import Screen
 
 from paleoannot.curation.workspace import Workspace
@@ -26,10 +28,11 @@ if TYPE_CHECKING:
 class PaleoannotApp(App[None]):
     TITLE = "paleoannot"
     CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[Bindings] = [command("ctrl+c,ctrl+q", "quit", "quit")]
 
     def __init__(self, paths: list[Path], models: Path | None = None, first: Path | None = None) -> None:
-        """No paths show the file picker, one file the stepper, and more the overview, with `first` open over it."""
+        """No paths show the file picker, one file the stepper, and more the overview under `first`."""
         super().__init__()
         self.settings = load_settings()
         if self.settings.theme not in self.available_themes:
@@ -63,6 +66,7 @@ class PaleoannotApp(App[None]):
         with self._model_locks[name]:
             if name not in self._models:
                 self._models[name] = load(self._models_folder)
+                gc.freeze()  # A full collection through the libraries just imported would stall a key.
             return self._models[name]
 
     async def on_mount(self) -> None:
@@ -107,6 +111,10 @@ class PaleoannotApp(App[None]):
         except PaleoannotError as error:
             self.say(str(error), ERROR)
         return self._redraw()
+
+    def get_key_display(self, binding: Binding) -> str:
+        """Spelled out, since the usual signs for these are unknown to many and missing from some fonts."""
+        return binding.key if binding.key in ("enter", "backspace") else super().get_key_display(binding)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, KeyScreen):

@@ -1,10 +1,11 @@
 """Building styled text. Textual reads a `str` as markup, so everything shown is made here instead."""
 
+from rich.cells import chop_cells
 from textual.content import Content
 
 from paleoannot.text import printable
 
-MUTED = "$text-muted"
+MUTED = "dim"
 ACCENT = "bold $text-primary"
 GOOD = "$text-success"
 WARNING = "$text-warning"
@@ -42,15 +43,11 @@ def wrapped(part: Part, width: int, most: int | None = None, indent: int = 0) ->
         room = max(width - len(margin), 4)
         if rest.cell_length <= room or len(lines) + 1 == most:
             return [*lines, line(margin, rest.truncate(room, ellipsis=True))]
-        fitting = len(rest[:room].truncate(room).plain.rstrip()) or room
-        space = rest.plain.rfind(" ", room // 3, fitting + 2)
+        fitting = len(chop_cells(rest.plain[:room], room)[0])
+        space = rest.plain.rfind(" ", room // 3, fitting + 1)
         lines.append(line(margin, rest[: space if space > 0 else fitting]))
         rest = rest[space + 1 if space > 0 else fitting :]
     return lines
-
-
-def stacked(lines: list[Content]) -> Content:
-    return Content("\n").join(lines)
 
 
 def highlighted(row: Content, width: int) -> Content:

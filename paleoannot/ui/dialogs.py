@@ -80,7 +80,7 @@ class Page(Dialog):
 
     def __init__(self, heading: str, lines: Callable[[int], Sequence[Content]]) -> None:
         super().__init__(heading)
-        self._make_lines = lines
+        self.lines = lines
         self._lines: Sequence[Content] = ()
         self._width = self._top = 0
         self._panel = Panel(self._draw)
@@ -94,7 +94,7 @@ class Page(Dialog):
 
     def _draw(self, width: int, height: int) -> list[Content]:
         if width != self._width:
-            self._width, self._lines = width, self._make_lines(width)
+            self._width, self._lines = width, self.lines(width)
         shown = list(self._lines[self._top : self._top + height - 1])
         return [*shown, more_line(self._top, max(len(self._lines) - self._top - len(shown), 0))]
 

@@ -10,9 +10,7 @@ _KEY_WIDTH = 14
 
 
 def help_page(screen: KeyScreen) -> Page:
-    commands = [
-        (" ".join(keys), binding.tooltip) for keys, binding in screen.all_commands() if binding.tooltip
-    ]
+    commands = [(" ".join(keys), binding.tooltip) for keys, binding in screen.all_commands if binding.tooltip]
 
     def lines(width: int) -> list[Content]:
         rows = [line(fit((keys, ACCENT), _KEY_WIDTH), text) for keys, text in commands]

@@ -18,7 +18,7 @@ async def confirm_quit(app: PaleoannotApp) -> None:
     workspace = app.workspace
     if isinstance(app.screen, QuitMenu):
         return
-    if len(workspace.pending) == 1 and not workspace.draft(*workspace.pending).changes():
+    if len(workspace.pending) == 1 and not workspace.draft(next(iter(workspace.pending))).changes():
         workspace.discard()
     if not workspace.pending:
         app.exit()
@@ -55,7 +55,7 @@ async def offer_to_resume(app: PaleoannotApp, recalled: dict[Path, list[Edit]]) 
 
     def resume() -> None:
         app.workspace.resume(recalled)
-        refused = app.workspace.draft(*recalled).refused if len(recalled) == 1 else []
+        refused = app.workspace.draft(next(iter(recalled))).refused if len(recalled) == 1 else []
         if refused:
             app.say(
                 f"The file has changed; left out {counted(len(refused), 'answer')}. {refused[0]}", WARNING

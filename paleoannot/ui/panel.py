@@ -1,11 +1,15 @@
 """The two widgets that screens are made of. Both draw only what is visible."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 
 from textual.content import Content
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual.visual import Visual
 from textual.widget import Widget
 
-from paleoannot.ui.content import MUTED, fit, highlighted, line, stacked
+from paleoannot.ui.content import MUTED, fit, highlighted, line
 
 
 class Panel(Widget):
@@ -16,10 +20,28 @@ class Panel(Widget):
     def __init__(self, draw: Callable[[int, int], list[Content]], id: str | None = None) -> None:
         super().__init__(id=id)
         self._draw = draw
+        self._lines: list[Content] = []
+        self._drawn_for: Size | None = None
 
-    def render(self) -> Content:
-        width, height = self.content_size
-        return stacked(self._draw(width, height)[:height]) if width and height else Content()
+    def redraw(self) -> None:
+        """Repaint the lines that have changed, which after most keys are few."""
+        before, width = self._lines, self.content_size.width
+        self._lay_out()
+        pairs = enumerate(zip_longest(before, self._lines, fillvalue=Content()))
+        if changed := [Region(0, y, width, 1) for y, (old, new) in pairs if not old.is_same(new)]:
+            self.refresh(*changed)
+
+    def render_line(self, y: int) -> Strip:
+        if self._drawn_for != self.content_size:
+            self._lay_out()
+        text = self._lines[y] if y < len(self._lines) else Content()
+        return Visual.to_strips(
+            self, text or Content(" "), self.content_size.width, 1, self.visual_style, pad=True
+        )[0]
+
+    def _lay_out(self) -> None:
+        width, height = self._drawn_for = self.content_size
+        self._lines = self._draw(width, height)[:height] if width and height else []
 
 
 class Rows(Panel):
@@ -35,7 +57,6 @@ class Rows(Panel):
     def show(self, count: int, cursor: int | None = None) -> None:
         self.count = count
         self.cursor = max(0, min(self.cursor if cursor is None else cursor, count - 1))
-        self.refresh()
 
     def move(self, rows: int = 0, pages: int = 0) -> None:
         self.show(self.count, self.cursor + rows + pages * max(self.content_size.height - 2, 1))

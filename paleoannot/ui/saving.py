@@ -19,7 +19,7 @@ from paleoannot.ui.dialogs import Entry, Menu, Page, Prompt, Then
 from paleoannot.ui.screen import Bindings, command
 from paleoannot.ui.stepper.loading import LoadedStepper
 
-_KEY_WIDTH = 32
+_KEY_WIDTH = 34
 
 
 async def review(app: PaleoannotApp, then: Then | None = None) -> None:
@@ -109,7 +109,7 @@ class _Saving:
 
     async def ask_where(self) -> None:
         suggestion = self.path.absolute().with_name(f"{self.path.stem}-annotated.lpd")
-        hint = "A new file or an existing folder. You carry on in the copy, and the original stays as it is. ctrl+u erases."
+        hint = "A new file or an existing folder. You carry on in the copy. ctrl+u erases."
         await self.app.push_screen(Prompt("Save elsewhere", hint, self._save_copy, str(suggestion)))
 
     async def _save_copy(self, typed: str) -> None:

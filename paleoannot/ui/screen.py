@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import events
@@ -53,7 +54,6 @@ class KeyScreen(Screen[None], inherit_bindings=False):
     """Subclasses yield `self.message_line` and then `self.key_bar` last in `compose`."""
 
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "-narrow"), (120, "-wide")]
     INTRODUCTION: ClassVar[str] = ""  # Paragraphs for the help page.
 
     def __init__(self) -> None:
@@ -73,18 +73,20 @@ class KeyScreen(Screen[None], inherit_bindings=False):
     def redraw(self) -> None:
         """Called after every key."""
         for panel in self.query(Panel):
-            panel.refresh()
+            panel.redraw()
 
     def say(self, message: str, style: str = "") -> None:
         """Shown until the next key."""
+        if not (message or self.message):
+            return
         self.message = line((message, style))
         height = len(self._message_lines(self.app.size.width - 2)) if message else 0
         self.message_line.styles.height = height
         self.message_line.display = bool(height)
-        self.message_line.refresh()
+        self.message_line.redraw()
 
     async def take_input(self, event: events.Event) -> bool:
-        """Edit `typed` with a key or paste, if that is what it is for. What is not taken goes to the bindings."""
+        """Edit `typed` with a key or paste. What is not taken goes to the bindings."""
         if self.typed is None or not isinstance(event, (events.Key, events.Paste)):
             return False
         if isinstance(event, events.Paste):
@@ -109,6 +111,7 @@ class KeyScreen(Screen[None], inherit_bindings=False):
         shown = text if len(text) <= room else "…" + text[1 - room :]
         return line((prompt, ACCENT), shown, ("▏", "bold"), ("" if text else placeholder, MUTED))
 
+    @cached_property
     def all_commands(self) -> list[tuple[list[str], Binding]]:
         """Each command with its keys as shown, the user's own included."""
         found: dict[str, tuple[list[str], Binding]] = {}
@@ -126,13 +129,13 @@ class KeyScreen(Screen[None], inherit_bindings=False):
         """Those that apply now."""
         return [
             (keys, binding)
-            for keys, binding in self.all_commands()
+            for keys, binding in self.all_commands
             if self.check_action(binding.action.partition("(")[0], ())
         ]
 
     def key_for(self, action: str) -> str:
         """Empty if this screen has no such command."""
-        return next((keys[0] for keys, binding in self.all_commands() if binding.action == action), "")
+        return next((keys[0] for keys, binding in self.all_commands if binding.action == action), "")
 
     @classmethod
     def declared_bindings(cls) -> list[Binding]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from paleoannot import names
 from paleoannot.errors import PaleoannotError
-from paleoannot.folders import bundled
+from paleoannot.folders import bundled, home_override
 from paleoannot.vocabulary import local as additions
 from paleoannot.vocabulary import roles, store, units
 from paleoannot.vocabulary.lexicon import Term
@@ -23,6 +23,7 @@ class Vocabulary:
         self._user_folder = user_folder
         self._additions = additions.read_additions(user_folder) if user_folder else []
         self._matchers: dict[str, Matcher] = {}
+        self.role = lru_cache(maxsize=8192)(self._role)
 
     def matcher(self, field: str) -> Matcher:
         if field not in self._matchers:
@@ -73,7 +74,7 @@ class Vocabulary:
     def proxy_general(self, proxy: str) -> str:
         return self.matcher(names.PROXY).lexicon.terms.get(proxy, Term()).general
 
-    def role(self, variable_name: str) -> roles.Role:
+    def _role(self, variable_name: str) -> roles.Role:
         """What a column with this term or raw header is for."""
         return roles.role(variable_name, self.matcher(names.NAME).understand(variable_name))
 
@@ -85,12 +86,14 @@ class Vocabulary:
         return units.dimension(units_term) if self.is_term(names.UNITS, units_term) else ""
 
 
-_load = lru_cache(maxsize=8)(Vocabulary)
+@lru_cache(maxsize=8)
+def _load(local: bool, _home: str | None) -> Vocabulary:
+    return Vocabulary(store.user_folder() if local else None)
 
 
 def load_vocabulary(local: bool = True) -> Vocabulary:
     """The bundled vocabulary with the user's additions or, for training, without them."""
-    return _load(store.user_folder() if local else None)
+    return _load(local, home_override())
 
 
 def forget_loaded() -> None:

@@ -1,3 +1,4 @@
+from paleoannot.curation.compilation.decisions import read_log
 from tests.app.driving import question, search
 from tests.compilation.running import contents, make_ages, run
 from tests.folder_ui.driving import curating, find_decision, press
@@ -128,3 +129,13 @@ async def test_all_that_a_filter_shows_can_be_left_in_one_step(folder):
         await find_decision(pilot, "yr age")
         assert "No decision matches" in await press(pilot, "L")
         assert "2 decisions with" in await press(pilot, "u")
+
+
+async def test_discarding_drops_only_the_decisions_since_the_last_save(folder):
+    async with curating(folder) as pilot:
+        await answer_the_ages(pilot)
+        await press(pilot, "a", "s", "enter", "escape", "home", "enter", "enter")
+        log = pilot.app.screen.compilation.log_path
+        assert len(read_log(log)) > 2
+        await pilot.press("q", "d")
+    assert [decision.action for decision in read_log(log)] == ["set", "ask"]

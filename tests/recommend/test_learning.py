@@ -10,6 +10,7 @@ from paleoannot.cli.learned import learned
 from paleoannot.errors import PaleoannotError
 from paleoannot.recommend.learned import LearnedChoices
 from paleoannot.recommend.recommender import Recommender
+from tests.recommend.guessing import guessed_chain
 
 
 def first(recommender, dataset, field):
@@ -31,10 +32,10 @@ def test_the_latest_choice_wins_and_repeats_make_it_confident(recommender, opene
     column = opened({"variableName": "zq"}).columns[0]
     for term in ("iron", "iron", "my own term"):
         recommender.learn(column, names.NAME, term)
-    once = recommender.predict_chain(column, [names.NAME])[names.NAME]
+    once = guessed_chain(recommender, column, [names.NAME])[names.NAME]
     for _ in range(2):
         recommender.learn(column, names.NAME, "my own term")
-    thrice = recommender.predict_chain(column, [names.NAME])[names.NAME]
+    thrice = guessed_chain(recommender, column, [names.NAME])[names.NAME]
     assert once.term == thrice.term == "my own term"
     assert once.probability < recommender.CONFIDENT <= thrice.probability
 

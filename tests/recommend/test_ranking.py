@@ -14,6 +14,7 @@ from paleoannot.recommend.recommender import Recommender
 from paleoannot.recommend.terms import Terms
 from paleoannot.recommend.values import summarise
 from paleoannot.vocabulary import is_marker, load_vocabulary
+from tests.recommend.guessing import guessed_chain
 
 YEAR = {"variableName": "year", "values": list(range(1900, 1990))}
 D18O = {"variableName": "d18O", "values": [round(-4 + math.sin(n) / 3, 2) for n in range(90)]}
@@ -36,7 +37,7 @@ def test_the_header_decides_the_name_even_when_misspelt(recommender, opened, hea
 def test_kinds_are_todays_whatever_an_older_file_calls_them(recommender, opened):
     depth = {"variableName": "depth", "variableType": "measured", "values": list(range(90))}
     dataset = opened({**YEAR, "variableType": "inferred"}, depth, D18O, SST)
-    kinds = [first(ranking) for ranking in recommender.rank_many(dataset.columns, names.KIND)]
+    kinds = [first(recommender.rank(column, names.KIND)) for column in dataset.columns]
     assert kinds == ["time", "depth", "measured", "inferred"]
 
 
@@ -92,7 +93,7 @@ def test_a_term_that_training_never_met_comes_first_when_the_header_spells_it(re
     unseen = [term for term in load_vocabulary().terms(names.NAME) if term not in met][::12]
     columns = [opened(YEAR, {"variableName": term}).columns[1] for term in unseen]
     assert len(unseen) > 10
-    assert [first(ranking) for ranking in recommender.rank_many(columns, names.NAME)] == unseen
+    assert [first(recommender.rank(column, names.NAME)) for column in columns] == unseen
 
 
 def test_the_vocabulary_may_gain_terms_after_training(recommender, opened):
@@ -111,7 +112,7 @@ def test_an_inferred_column_resumes_its_sources_chain(recommender, opened):
         source, {"variableName": "recon", "inferredFrom": "Ba/Ca", "values": [34.2, 35.1, 33.8]}
     ).columns[1]
     fields = (names.NAME, names.PROXY, names.VARIABLE, names.DETAIL, names.SEASON)
-    chain = recommender.predict_chain(column, fields)
+    chain = guessed_chain(recommender, column, fields)
     assert [option.term for option in chain.values()] == ["salinity", "Ba/Ca", *meaning.values()]
     assert "source" in recommender.rank(column, names.SEASON).reason
 
@@ -124,7 +125,7 @@ def test_a_second_interpretation_does_not_repeat_the_first(recommender, opened):
 
 def test_a_plain_column_has_a_confident_chain_and_an_opaque_one_is_unsure(recommender, opened):
     dataset = opened(YEAR, D18O, {"variableName": "zq", "values": [3, 0.1, 70]})
-    chain = recommender.predict_chain(dataset.columns[1], (names.NAME, names.PROXY, names.UNITS))
+    chain = guessed_chain(recommender, dataset.columns[1], (names.NAME, names.PROXY, names.UNITS))
     assert [option.term for option in chain.values()] == ["d18O", "d18O", "permil"]
     assert min(option.probability for option in chain.values()) >= recommender.CONFIDENT
     assert recommender.rank(dataset.columns[2], names.NAME).unsure
@@ -132,7 +133,7 @@ def test_a_plain_column_has_a_confident_chain_and_an_opaque_one_is_unsure(recomm
 
 def test_a_held_term_conditions_the_rest_of_the_chain(recommender, opened):
     column = opened({"variableName": "depth", "variableNameOriginal": "d18o"}).columns[0]
-    chain = recommender.predict_chain(column, (names.NAME, names.UNITS))
+    chain = guessed_chain(recommender, column, (names.NAME, names.UNITS))
     assert chain[names.NAME].term == "depth"
 
 
@@ -150,7 +151,7 @@ def test_chron_columns_get_names_and_units(recommender, opened):
     dataset = opened(
         D18O, archiveType="LakeSediment", chron=[{"variableName": "14C age", "values": [950, 4210]}]
     )
-    chain = recommender.predict_chain(dataset.column("c1.1.1"), (names.NAME, names.UNITS))
+    chain = guessed_chain(recommender, dataset.column("c1.1.1"), (names.NAME, names.UNITS))
     assert [option.term for option in chain.values()] == ["age14C", "yr 14C BP"]
 
 

@@ -74,7 +74,7 @@ def test_train_builds_a_model_that_knows_the_labs_headers(lab, tmp_path):
     assert "variableName" in result.stdout
     recommender = Recommender.load(tmp_path)
     columns = read(make_lipd(tmp_path / "new.lpd", [{"variableName": "vv"}, {"variableName": "qq"}])).columns
-    assert [r.options[0].term for r in recommender.rank_many(columns, names.NAME)] == ["salinity", "zinc"]
+    assert [recommender.rank(c, names.NAME).options[0].term for c in columns] == ["salinity", "zinc"]
     assert recommender.rank(columns[0], names.DETAIL).options[0].term == "Lagoon_water"
     assert recommender.model.description.terms[names.SEASON] == []
 

@@ -102,6 +102,10 @@ class Compilation:
         step = Step(label, edits, None, lambda: self._relog(added=new), lambda: self._relog(removed=new))
         self.workspace.do(step)
 
+    def saved(self) -> None:
+        """A save also ends undo for decisions that made no edit, so that discarding cannot drop them."""
+        self.workspace.done[:] = [step for step in self.workspace.done if step.edits]
+
     def forget(self, label: str, decision: Decision) -> None:
         do, undo = partial(self._relog, removed=[decision]), partial(self._relog, added=[decision])
         self.workspace.do(Step(label, {}, None, do, undo))
@@ -121,25 +125,30 @@ class Compilation:
         return all({c.column for c in h.cells} <= self._touched_since(h, field) for h in group.holdings)
 
     def _covered(self, group: Group, decision: Decision) -> list[Holding]:
-        covered = []
+        covered, field = [], group.topic.field
         for holding in group.holdings:
-            cells = [cell for cell in holding.cells if decision.covers(holding.name, cell)]
-            if touched := self._touched_since(holding, group.topic.field):
-                cells = [cell for cell in cells if cell.column not in touched]
-            if cells:
-                covered.append(holding if len(cells) == len(holding.cells) else holding._replace(cells=cells))
+            touched = self._touched_since(holding, field)
+            if not (touched or decision.has_exceptions):
+                covered.append(holding)
+            elif cells := [
+                cell
+                for cell in holding.cells
+                if cell.column not in touched and decision.covers(holding.name, cell)
+            ]:
+                covered.append(holding._replace(cells=cells))
         return covered
 
     def _touched_since(self, holding: Holding, field: str) -> set[str]:
         """Columns where the field was edited after the file was last read."""
         now, then = self.workspace.pending.get(holding.path, ()), holding.basis
-        same = next((n for n, (a, b) in enumerate(zip(now, then, strict=False)) if a is not b), None)
-        start = min(len(now), len(then)) if same is None else same
-        return {
-            edit.column
-            for edit in chain(now[start:], then[start:])
-            if edit.field in (field, INTERPRETATION) or (edit.adds and field in dict(edit.adds))
-        }
+        same = 0
+        while same < len(then) and same < len(now) and now[same] is then[same]:
+            same += 1
+        touched = set()
+        for edit in (*now[same:], *then[same:]):
+            if edit.field in (field, INTERPRETATION) or (edit.adds and field in dict(edit.adds)):
+                touched.add(edit.column)
+        return touched
 
     def _changed(self, paths: list[Path]) -> None:
         mark = object()

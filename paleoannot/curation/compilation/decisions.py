@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,15 @@ class Decision:
     count: int = 0
     date: str = ""
 
+    @cached_property
+    def has_exceptions(self) -> bool:
+        """Whether it may leave out some of the group that it was made on."""
+        return bool(self.left_out) or self._needs_numbers
+
+    @property
+    def _needs_numbers(self) -> bool:
+        return self.topic.field == names.NAME and self.value.lower() in NUMERIC_NAMES
+
     def covers(self, dataset_name: str, cell: Cell) -> bool:
         """Whether it applies to this cell of its topic."""
         kind, size, _, has_text = cell.values
@@ -45,7 +55,7 @@ class Decision:
             return False
         if self.sizes and kind != NO_VALUES and not self.sizes[0] <= size < self.sizes[1]:
             return False
-        if has_text and self.topic.field == names.NAME and self.value.lower() in NUMERIC_NAMES:
+        if has_text and self._needs_numbers:
             return False
         return not self.left_out or member_id(dataset_name, cell) not in self.left_out
 

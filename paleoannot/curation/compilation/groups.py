@@ -15,6 +15,7 @@ from paleoannot.curation.compilation.values import NO_VALUES
 from paleoannot.curation.edits import Edit
 
 Sizes = tuple[float, float]
+Part = tuple[str, Sizes | None]
 Item = TypeVar("Item")
 
 # How many times larger or smaller than the usual column one may be and still belong.
@@ -76,17 +77,28 @@ def groups_of(topic: Topic, holdings: list[Holding]) -> list[Group]:
     usual = {kind: median_low(found) for kind, found in sizes.items()}
     commonest = counts.most_common(1)[0][0] if counts and topic.text else NO_VALUES
     factor = _UNITS_FACTOR if topic.field == names.UNITS else _OTHER_FACTOR
-    parts: dict[tuple[str, Sizes | None], list[Holding]] = defaultdict(list)
+    middle = {kind: _band(size, size, factor) for kind, size in usual.items()}
+
+    def part_of(cell: Cell) -> Part:
+        kind, size, _, _ = cell.values
+        if kind == NO_VALUES:
+            return commonest, middle[commonest]
+        band = middle[kind]
+        return kind, band if not band or band[0] <= size < band[1] else _band(size, usual[kind], factor)
+
+    parts: dict[Part, list[Holding]] = defaultdict(list)
     for holding in holdings:
+        if len(holding.cells) == 1:
+            parts[part_of(holding.cells[0])].append(holding)
+            continue
         own = defaultdict(list)
         for cell in holding.cells:
-            kind, size = cell.values[:2] if cell.values.kind != NO_VALUES else (commonest, usual[commonest])
-            own[kind, _band(size, usual[kind], factor)].append(cell)
+            own[part_of(cell)].append(cell)
         for part, cells in own.items():
             parts[part].append(holding if len(own) == 1 else holding._replace(cells=cells))
     groups = []
     for (kind, band), found in parts.items():
-        takes_empty = kind == commonest != NO_VALUES and band == _band(usual[kind], usual[kind], factor)
+        takes_empty = kind == commonest != NO_VALUES and band == middle[kind]
         kinds = (kind, NO_VALUES) if takes_empty else (kind,)
         groups.append(Group(topic, found, sum(len(h.cells) for h in found), kinds, band, len(parts) > 1))
     return groups

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 
 from paleoannot.curation.compilation.cells import Cell, Topic
@@ -20,6 +22,7 @@ class Queue:
         self._topics_of: dict[Path, list[Topic]] = {}
         self._shared: dict[Topic, Topic] = {}
         self._groups: dict[Topic, list[Group]] = {}
+        self._safe_groups: dict[Topic, list[Group]] = {}
         self._set_aside: dict[Topic, list[Decision]] = {}
         self._stale: set[Topic] = set()
 
@@ -92,15 +95,15 @@ class Queue:
         self.reorder()
 
     def reorder(self) -> None:
-        groups = [group for found in self._groups.values() for group in found]
-        groups.sort(key=lambda group: -group.count)
-        self.waiting = [group for group in groups if not group.topic.is_safe]
-        self.safe = [group for group in groups if group.topic.is_safe]
+        self.waiting, self.safe = (
+            sorted(chain.from_iterable(found.values()), key=attrgetter("count"), reverse=True)
+            for found in (self._groups, self._safe_groups)
+        )
 
     def _regroup(self, topic: Topic) -> None:
         holdings = list(self._holdings[topic].values())
         for decision in self._set_aside.get(topic, ()):
             kept = ([c for c in h.cells if not decision.covers(h.name, c)] for h in holdings)
             holdings = [h._replace(cells=cells) for h, cells in zip(holdings, kept, strict=True) if cells]
-        self._groups[topic] = groups_of(topic, holdings)
+        (self._safe_groups if topic.is_safe else self._groups)[topic] = groups_of(topic, holdings)
         self._stale.discard(topic)

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from paleoannot.curation.questions import column_role
 from paleoannot.curation.series import axes_of, summarize
 from paleoannot.lipd import Column
 
@@ -47,7 +46,7 @@ def _time_kind(column: Column, low: float, high: float) -> str:
     if low < -200 or (low >= 1000 and high >= 1800):
         return CALENDAR_YEARS
     # The last two thousand years read either way, but only ages rise with depth.
-    for depth in (axis for axis in axes_of(column.table) if column_role(axis) == "depth"):
+    for depth in axes_of(column.table, ["depth"]):
         pairs = [(d, t) for d, t in zip(depth.numbers(), column.numbers(), strict=False) if d == d and t == t]
         if pairs and min(pairs)[0] >= 0 and min(pairs)[0] < max(pairs)[0]:
             return AGES if max(pairs)[1] > min(pairs)[1] else CALENDAR_YEARS

@@ -16,6 +16,7 @@ from paleoannot.curation.compilation.originals import Run, drop_old_runs
 from paleoannot.curation.compilation.summaries import survey
 from paleoannot.curation.compilation.workers import WORTH_WORKERS, for_each_file
 from paleoannot.curation.compilation.write_behind import WriteBehind
+from paleoannot.curation.draft import Draft, Saved
 from paleoannot.curation.questions import Question
 from paleoannot.curation.workspace import Step
 from paleoannot.errors import PaleoannotError
@@ -56,8 +57,13 @@ class Folder:
         self._to_read, self._to_regroup, self._to_journal = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._workers_turn = asyncio.Lock()
         self._files_read = 0
-        app.workspace.remember, app.workspace.write = self._journal.remember, self.run.save
+        app.workspace.remember, app.workspace.write = self._journal.remember, self._save
         app.workspace.listeners.append(self.wake)
+
+    def _save(self, draft: Draft, target: Path | None) -> Saved:
+        saved = self.run.save(draft, target)
+        self.compilation.saved()
+        return saved
 
     def wake(self, _changed: object = None) -> None:
         self.revision += 1

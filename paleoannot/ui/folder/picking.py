@@ -60,7 +60,7 @@ class SafeDialog(ListDialog):
         command("m", "members", "members", show=True),
     ]
 
-    def __init__(self, folder: Folder, accept: Callable[[dict[Group, set[str]]], None]) -> None:
+    def __init__(self, folder: Folder, accept: Callable[[dict[Group, set[str]]], object]) -> None:
         self._groups = folder.compilation.queue.safe
         super().__init__("Respellings that keep the meaning", len(self._groups))
         self._folder, self._accept = folder, accept

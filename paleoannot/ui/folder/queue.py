@@ -161,8 +161,11 @@ class QueueScreen(QueueView):
                 self.compilation.decide(f"{subject(group.topic)} → {verdict(decision)}", [(group, decision)])
             )
 
-    def _accept_safe(self, chosen: dict[Group, set[str]]) -> None:
+    async def _accept_safe(self, chosen: dict[Group, set[str]]) -> None:
         label = counted(sum(group.count - len(left_out) for group, left_out in chosen.items()), "respelling")
+        self.say(f"Making {label}…")  # Tens of thousands take a moment.
+        await self.wait_for_refresh()
+        self.say("")
         choices = [(group, safe_decision(group, left_out)) for group, left_out in chosen.items()]
         self._done(self.compilation.decide(label, choices))
 

@@ -141,6 +141,7 @@ class _Saving:
         self.app.workspace.settle(path for path, outcome in results if isinstance(outcome, Outcome))
 
     async def _finish(self, finished: bool) -> None:
+        self.folder.compilation.saved()
         report = f"Saved {counted(self.changes, 'change')} to {counted(self.files, 'file')}."
         self.app.farewell += [report, *[*self.left_out, *self.warnings][:_PROBLEMS_AT_EXIT]]
         if self.failures or self.left_out or (self.warnings and not self.then):

@@ -1,6 +1,7 @@
 """What the file says about a column, or about the data set."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from textual.content import Content
 
@@ -11,7 +12,6 @@ from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.keys import Node, as_text, listed, text_of
 from paleoannot.text import counted
 from paleoannot.ui.content import ERROR, MUTED, WARNING, fit, line, spread, wrapped
-from paleoannot.ui.stepper.plot import plot
 
 _TELLING_KEYS = {
     "description": "",
@@ -23,6 +23,7 @@ _TELLING_KEYS = {
     "sensorSpecies": "species",
     "datum": "datum",
 }
+_NON_STANDARD = "vocabulary.non-standard"
 _TALLEST_PLOT = 18
 _KEY_WIDTH = 28
 _LONGEST_VALUE = 2000
@@ -57,6 +58,8 @@ def column_heading(column: Column, width: int) -> list[Content]:
 
 def column_evidence(column: Column, findings: Sequence[Finding], width: int, height: int) -> list[Content]:
     """As much as fits: findings, then the author's words, and the plot in what is left."""
+    from paleoannot.ui.stepper.plot import plot  # numpy must not delay the first frame.
+
     summary = summarize(column)
     for_plot = 0 if summary.low is None else min(max(height // 2, 3), _TALLEST_PLOT)
     told = {column.get(key): label for key, label in _TELLING_KEYS.items() if column.get(key)}
@@ -66,11 +69,20 @@ def column_evidence(column: Column, findings: Sequence[Finding], width: int, hei
     if summary.texts:
         words.insert(0, line(("values ", MUTED), ", ".join(summary.texts)))
     room = max(height - for_plot, 1)
-    lines = _finding_lines(findings, width, max(room - bool(words), 1))
+    if terms := sum(finding.rule == _NON_STANDARD for finding in findings):
+        words.append(line(("*", WARNING), (f" {counted(terms, 'non-standard term')}", MUTED)))
+    lines = _finding_lines(_pressing(findings), width, max(room - bool(words), 1))
     lines += wrapped(Content(" · ").join(words), width, room - len(lines)) if room > len(lines) else []
     axis = next((other for other in axes_of(column.table) if other is not column), None)
     gap = [Content()] if height - len(lines) > _TALLEST_PLOT // 2 else []
-    return lines + gap + plot(column, axis, width, min(height - len(lines) - len(gap), _TALLEST_PLOT))
+    lines += gap + plot(column, axis, width, min(height - len(lines) - len(gap), _TALLEST_PLOT))
+    if height - len(lines) > 2:
+        shown = (*names.COLUMN_FIELDS, *_TELLING_KEYS)
+        rest = {
+            key: value for key, value in column.raw.items() if key not in shown and not key.startswith("has")
+        }
+        lines += [Content(), *islice(_entry_lines(rest, width), height - len(lines))]
+    return lines
 
 
 def dataset_evidence(dataset: Dataset, findings: Sequence[Finding], width: int, height: int) -> list[Content]:
@@ -84,7 +96,7 @@ def dataset_evidence(dataset: Dataset, findings: Sequence[Finding], width: int, 
     ]
     facts += [("paper", citation(publication)) for publication in dataset.publications]
     facts += [("notes", dataset.get(key)[:_LONGEST_VALUE]) for key in ("description", "notes")]
-    lines = _finding_lines(findings, width, max(height // 2, 1))
+    lines = _finding_lines(_pressing(findings), width, max(height // 3, 1))
     for label, text in facts:
         lines += wrapped(line((f"{label:6}", MUTED), text), width, 4, indent=6) if text else []
     return lines
@@ -111,13 +123,19 @@ def _entry_lines(node: Node, width: int) -> Iterable[Content]:
             yield from wrapped(line(fit((key, MUTED), _KEY_WIDTH - 1), " ", text), width, indent=_KEY_WIDTH)
 
 
+def _pressing(findings: Sequence[Finding]) -> list[Finding]:
+    """Non-standard terms are what the questions are about, so only the full page lists them."""
+    return [finding for finding in findings if finding.rule != _NON_STANDARD]
+
+
 def _finding_lines(findings: Sequence[Finding], width: int, most: int | None) -> list[Content]:
     lines: list[Content] = []
-    ordered = sorted(findings, key=lambda f: (f.severity != "error", f.rule.startswith("vocabulary")))
+    ordered = sorted(findings, key=lambda f: (f.severity != "error", not f.rule.startswith("sense")))
     for index, finding in enumerate(ordered):
         if most is not None and len(lines) >= most:
             more = line((f"+{len(ordered) - index} more: e", MUTED))
             return [*lines[:-1], spread(lines[-1], more, width)]
-        text = (f"! {finding.message}", ERROR if finding.severity == "error" else WARNING)
+        message = finding.message.replace("`check --mend`", "m")
+        text = (f"! {message}", ERROR if finding.severity == "error" else WARNING)
         lines += wrapped(text, width, None if most is None else most - len(lines), indent=2)
     return lines

@@ -88,6 +88,8 @@ class FieldsDialog(Dialog):
         super().__init__("Field of study")
         self._dataset, self._suggestions, self._accept = dataset, suggestions, accept
         self._rows = Rows(self._row)
+        self._names: list[str] = []
+        self._ticked: list[str] = []
         self._take_suggestions()
 
     def body(self) -> list[Widget]:

@@ -1,10 +1,11 @@
 """Keeping the stepper's view in step with its file: paint first, and do slow work in the background."""
 
 import asyncio
+from importlib import import_module
 from pathlib import Path
 
 from paleoannot.curation import journal
-from paleoannot.curation.checks import Finding, file_findings
+from paleoannot.curation.checks import Finding, bag_findings, file_findings
 from paleoannot.curation.choices import Offer
 from paleoannot.curation.questions import Question
 from paleoannot.curation.stepper import Stepper
@@ -12,6 +13,7 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Dataset
 from paleoannot.ui.content import WARNING
 from paleoannot.ui.stepper.view import StepperView
+from paleoannot.vocabulary import load_vocabulary
 
 
 class LoadedStepper(StepperView):
@@ -62,12 +64,11 @@ class LoadedStepper(StepperView):
         draft = self.main.workspace.draft(self.path)
         if draft.dataset is not self.dataset:  # Saved or reloaded.
             self.dataset, self._bag_findings = draft.dataset, []
-            self.run_worker(self._check_bag)
+            self.run_worker(self._check_bag())
             if stepper.question and stepper.question.column not in ("", *self.dataset.by_position):
                 stepper.question = None
-        if (
-            checked := (draft, self._bag_findings, [e for e in draft.edits if not e.column])
-        ) != self._checked_for:
+        checked = (draft, self._bag_findings, [edit for edit in draft.edits if not edit.column])
+        if self.is_surveyed and checked != self._checked_for:
             self._checked_for = checked
             self.file_findings = self._bag_findings + file_findings(self.dataset, bag=False)
         if (state := (draft, stepper.question, len(draft.edits), draft.edits[-1:])) != self._shown_for:
@@ -78,6 +79,10 @@ class LoadedStepper(StepperView):
     async def _load(self) -> None:
         try:
             self.stepper = await asyncio.to_thread(self._make_stepper)
+            self.redraw()
+            await self.wait_for_refresh()
+            await asyncio.to_thread(self._survey)
+            self.is_surveyed = True
             self.redraw()
             await self._resume()
         except PaleoannotError as error:
@@ -93,8 +98,15 @@ class LoadedStepper(StepperView):
     def _make_stepper(self) -> Stepper:
         stepper = Stepper(self.main.workspace, self.path, self.main.recommender())
         stepper.question = self._start or stepper.question
-        stepper.standings()
         return stepper
+
+    def _survey(self) -> None:
+        """Also does once, ahead of the keys, whatever is slow the first time."""
+        self.steps.standings()
+        import_module("paleoannot.ui.stepper.plot")
+        for field in (vocabulary := load_vocabulary()).fields:
+            vocabulary.search(field, "a")
+            self.steps.recommender.terms.mentioned(field, "a")
 
     async def _resume(self) -> None:
         if not self._offer_resume or self.path in self.main.workspace.pending:
@@ -110,9 +122,6 @@ class LoadedStepper(StepperView):
             await offer_to_resume(self.main, {self.path: recalled})
 
     async def _check_bag(self) -> None:
-        def verify(own_copy: Dataset) -> list[Finding]:
-            others = file_findings(own_copy, bag=False)
-            return [finding for finding in file_findings(own_copy) if finding not in others]
-
-        self._bag_findings = await asyncio.to_thread(verify, Dataset(self.dataset.archive))
+        own_copy = Dataset(self.dataset.archive)  # The thread must not see edits half made.
+        self._bag_findings = await asyncio.to_thread(bag_findings, own_copy)
         self.redraw()

@@ -11,6 +11,7 @@ from textual.content import Content
 from paleoannot import names
 from paleoannot.curation.checks import Finding
 from paleoannot.curation.choices import Offer
+from paleoannot.curation.progress import Standing
 from paleoannot.curation.questions import Question
 from paleoannot.curation.series import summarize
 from paleoannot.curation.stepper import Stepper
@@ -32,12 +33,14 @@ class StepperView(KeyScreen):
         self.path = path
         self.dataset = self.main.workspace.draft(path).dataset
         self.stepper: Stepper | None = None  # Until the model has loaded.
+        self.is_surveyed = False  # Until every column has been checked, which takes a while in a wide file.
         self.offer = Offer()
         self.cursor: int | None = None
         self.chain: dict[Question, str] = {}
         self.file_findings: list[Finding] = []
         self.suggestions = Suggestions()
         self._entries: list[Dataset | Table | Column] = []
+        self.standings: dict[str, Standing] = {}
         self._open_columns: set[str] = set()
         self._list = Rows(self._list_row, id="columns")
 
@@ -53,7 +56,9 @@ class StepperView(KeyScreen):
     def redraw(self) -> None:
         self._list_entries()
         if stepper := self.stepper:
-            self._open_columns = {each.column for each in stepper.open_questions()}
+            if self.is_surveyed:
+                self.standings = stepper.standings()
+                self._open_columns = {each.column for each in stepper.open_questions()}
             self._list.show(len(self._entries), self._entries.index(stepper.target))
         super().redraw()
 
@@ -62,7 +67,10 @@ class StepperView(KeyScreen):
         if not (self.stepper and (column := self.stepper.column)):
             return self.file_findings
         about_column = [finding for finding in self.file_findings if finding.column == column.id]
-        return [*about_column, *self.stepper.standings()[column.id].findings]
+        return [*about_column, *self._findings_on(column)]
+
+    def _findings_on(self, column: Column) -> list[Finding]:
+        return list(self.standings[column.id].findings) if self.standings else []
 
     def _list_entries(self) -> None:
         dataset = self.dataset
@@ -79,23 +87,22 @@ class StepperView(KeyScreen):
             return line((f"{kind} {entry.id.removeprefix('c')} {entry.name}", MUTED))
         if isinstance(entry, Dataset):
             return line(self._mark("", self.file_findings), entry.get(names.ARCHIVE) or ("archive?", MUTED))
-        wide = width >= _WIDE_LIST and self.stepper is not None
-        findings = self.stepper.standings()[entry.id].findings if self.stepper else ()
-        units = line((entry.get(names.UNITS), MUTED)).truncate(9, ellipsis=True)
+        wide = width >= _WIDE_LIST and self.is_surveyed
+        units = line((entry.get(names.UNITS), MUTED)).truncate(13 if wide else 9, ellipsis=True)
         values = line("  ", fit((summarize(entry).range, MUTED), 15)) if wide else ""
         return spread(
-            line(self._mark(entry.id, list(findings)), entry.name), line(units, values), width - (not wide)
+            line(self._mark(entry.id, self._findings_on(entry)), entry.name), line(units, values), width - 1
         )
 
     def _mark(self, column: str, findings: list[Finding]) -> Content:
         if any(f.severity == "error" or f.rule.startswith("sense") for f in findings):
             return line(("! ", WARNING))
-        return line(("✓ ", GOOD) if self.stepper and column not in self._open_columns else ("· ", MUTED))
+        return line(("✓ ", GOOD) if self.is_surveyed and column not in self._open_columns else ("· ", MUTED))
 
     def _draw_title(self, width: int, _height: int) -> list[Content]:
         dataset = self.dataset
         status = line(("unsaved", WARNING) if self.path in self.main.workspace.pending else "")
-        if self.stepper:
+        if self.is_surveyed:
             done = sum(column.id not in self._open_columns for column in dataset.columns)
             status = line(f"{done}/{len(dataset.columns)} done", " · " if status else "", status)
         where = "".join(f" · {text}" for text in (dataset.get(names.ARCHIVE), evidence.site(dataset)) if text)
@@ -116,7 +123,7 @@ class StepperView(KeyScreen):
                 else []
             )
             top += [*(gap if top else []), *self._question_lines(asked, width, gap)]
-        top.append(line(("─" * width, "$border-blurred")))
+        top.append(line(("─" * width, "$foreground 25%")))
         room = height - len(top)
         if column:
             return top + evidence.column_evidence(column, self.findings(), width, room)
@@ -151,5 +158,5 @@ class StepperView(KeyScreen):
         return [line(("That was the last column.", "bold")), Content(), *rows, Content()]
 
     def all_findings(self) -> list[Finding]:
-        standings = self.stepper.standings().values() if self.stepper else ()
+        standings = self.standings.values()
         return [*self.file_findings, *(finding for standing in standings for finding in standing.findings)]

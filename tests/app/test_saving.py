@@ -1,0 +1,95 @@
+"""Review, failed saves, quitting and resuming."""
+
+from tests.app.driving import go_to, running, save, screen_text
+from tests.lipd_files import CORAL_COLUMNS, columns_of, make_lipd, metadata_of
+
+
+async def respell(pilot):
+    await go_to(pilot, "d18o", "name")
+    await pilot.press("enter")
+
+
+def name_in(path):
+    return columns_of(path)[1]["variableName"]
+
+
+async def test_review_shows_old_and_new_and_escape_saves_nothing(tmp_path):
+    path = make_lipd(tmp_path / "a.lpd")
+    async with running(path) as pilot:
+        await respell(pilot)
+        await pilot.press("s")
+        assert "d18o → d18O" in screen_text(pilot)
+        await pilot.press("escape")
+    assert name_in(path) == "d18o"
+
+
+async def test_quitting_asks_only_when_work_is_unsaved(tmp_path):
+    path = make_lipd(tmp_path / "a.lpd")
+    async with running(path) as pilot:
+        await respell(pilot)
+        await pilot.press("q", "enter")
+        assert "not saved" in screen_text(pilot)
+        await pilot.press("s", "enter")
+        assert pilot.app.return_code == 0
+    assert name_in(path) == "d18O"
+    async with running(path) as pilot:
+        await pilot.press("q")
+        assert pilot.app.return_code == 0
+
+
+async def test_answers_outlive_a_crash_until_discarded(tmp_path):
+    path = make_lipd(tmp_path / "a.lpd")
+    async with running(path) as pilot:
+        await respell(pilot)
+    async with running(path) as pilot:
+        assert "unsaved from last time" in screen_text(pilot)
+        await pilot.press("r", "s")
+        assert "d18o → d18O" in screen_text(pilot)
+        await pilot.press("escape", "q", "d")
+    async with running(path) as pilot:
+        assert "unsaved" not in screen_text(pilot)
+    assert name_in(path) == "d18o"
+
+
+async def test_resumed_answers_never_land_on_another_column(tmp_path):
+    path = make_lipd(tmp_path / "a.lpd")
+    async with running(path) as pilot:
+        await respell(pilot)
+    make_lipd(path, [CORAL_COLUMNS[0], {"variableName": "Sr/Ca"}])
+    async with running(path) as pilot:
+        await pilot.press("r")
+        assert "left out 1 answer" in screen_text(pilot)
+        await save(pilot)
+    assert name_in(path) == "Sr/Ca"
+
+
+async def test_a_read_only_file_can_be_saved_elsewhere(tmp_path):
+    path = make_lipd(tmp_path / "a.lpd")
+    path.chmod(0o444)
+    async with running(path) as pilot:
+        await respell(pilot)
+        await save(pilot)
+        assert "read-only" in screen_text(pilot)
+        await pilot.press("c", "enter")
+        assert pilot.app.screen.path == tmp_path / "a-annotated.lpd"
+    assert (name_in(path), name_in(tmp_path / "a-annotated.lpd")) == ("d18o", "d18O")
+
+
+async def test_a_change_on_disk_is_kept_alongside_ours(tmp_path):
+    path = make_lipd(tmp_path / "a.lpd")
+    async with running(path) as pilot:
+        await respell(pilot)
+        make_lipd(path, notes="theirs")
+        await save(pilot)
+        assert name_in(path) == "d18o"
+        await pilot.press("r", "enter")
+    assert (name_in(path), metadata_of(path)["notes"]) == ("d18O", "theirs")
+
+
+async def test_looking_creates_nothing(tmp_path, home):
+    path = make_lipd(tmp_path / "a.lpd")
+    before = path.read_bytes()
+    async with running(path) as pilot:
+        await pilot.press("enter", "tab", "right", "s", "q")
+    assert path.read_bytes() == before
+    assert list(home.iterdir()) == []

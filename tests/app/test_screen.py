@@ -1,0 +1,166 @@
+"""What is on the screen, and the keys that lead around it."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from benchmarks.random_keys import mash
+from paleoannot.errors import PaleoannotError
+from paleoannot.ui.app import PaleoannotApp
+from paleoannot.ui.stepper.screen import StepperScreen
+from tests.app.driving import go_to, question, running, save, screen_text
+from tests.lipd_files import CORAL_COLUMNS, make_lipd, metadata_of
+
+SNAPSHOTS = Path(__file__).with_name("snapshots")
+EARTH = "Earth and Environmental Sciences"
+PAPER = [{"title": "A coral oxygen isotope record of Red Sea surface temperature and climate since 1750"}]
+
+
+def write_settings(home, text):
+    (home / "settings").mkdir()
+    (home / "settings" / "settings.toml").write_text(text, encoding="utf-8")
+
+
+@pytest.mark.parametrize("header", ["depth [cm]", "flux [/yr]", "Age [BP]", "δ18O (‰)", "[@click=x]$a\\"])
+async def test_headers_show_as_written(tmp_path, header):
+    columns = [CORAL_COLUMNS[0], {"variableName": header, "description": header}]
+    async with running(make_lipd(tmp_path / "a.lpd", columns, dataSetName=header)) as pilot:
+        await pilot.press("right", "right", "enter")
+        assert screen_text(pilot).count(header) >= 3
+        for key in "ecgs":
+            await pilot.press(key)
+            assert header in screen_text(pilot)
+            await pilot.press("escape")
+
+
+async def test_control_characters_never_reach_the_terminal(tmp_path):
+    nasty = "a\x1b]0;x\x07b\x9b\ud800"
+    columns = [CORAL_COLUMNS[0], {"variableName": nasty, "units": nasty, "notes": nasty}]
+    async with running(make_lipd(tmp_path / "a.lpd", columns, pub=[{"title": nasty}])) as pilot:
+        for key in ("right", "right", "enter", "2", "e", "escape", "c", "escape", "s"):
+            await pilot.press(key)
+            assert not set(screen_text(pilot)) & set("\x1b\x07\x9b\ud800")
+
+
+async def test_ten_proxies_and_the_evidence_fit_80_by_24(tmp_path):
+    columns = [CORAL_COLUMNS[0], CORAL_COLUMNS[1] | {"description": "Skeletal isotopes"}]
+    async with running(make_lipd(tmp_path / "a.lpd", columns)) as pilot:
+        await go_to(pilot, "d18o", "proxy")
+        text = screen_text(pilot)
+    assert all(f"{number} " in text for number in ("▸1", "│  9", "│  0"))
+    for evidence in (
+        "d18o [per mil VPDB]",
+        "1 missing",
+        "-3.4 … -2.9",
+        "Skeletal",
+        "Reef 27.9N",
+        "A coral",
+        "1993",
+    ):
+        assert evidence in text
+
+
+async def test_help_and_keys_follow_the_settings(tmp_path, home):
+    write_settings(home, 'curator = "A. Curator"\ntheme = "textual-light"\n[keys]\nsave = "w"\n')
+    path = make_lipd(tmp_path / "a.lpd")
+    async with running(path, size=(100, 50)) as pilot:
+        await pilot.press("question_mark")
+        rows = [" ".join(row.strip("│ ").split()) for row in screen_text(pilot).splitlines()]
+        assert "w Review the pending changes, then save" in rows
+        await pilot.press("escape", "enter", "enter", "w", "enter")
+    assert metadata_of(path)["changelog"][0]["curator"] == "A. Curator"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("theme = 'nope'", "unknown theme"),
+        ("colour = 1", "unknown setting"),
+        ("curator = 1", "must be text"),
+        ("curator", "cannot be read"),
+        ("version = 2", "newer"),
+        ("[keys]\nsave = ''", "has no key"),
+    ],
+)
+def test_bad_settings_are_named(home, text, cause):
+    write_settings(home, text)
+    with pytest.raises(PaleoannotError, match=f"settings.toml.*{cause}"):
+        PaleoannotApp([])
+
+
+async def test_the_palette_runs_a_command(tmp_path):
+    async with running(make_lipd(tmp_path / "a.lpd")) as pilot:
+        await pilot.press("colon", *"next column")
+        await pilot.app.workers.wait_for_complete()
+        await pilot.press("enter")
+        await pilot.pause()
+        assert question(pilot).column == "1.1.1"
+
+
+async def test_the_picker_survives_a_bad_file_and_opens_a_good_one(tmp_path, monkeypatch):
+    make_lipd(tmp_path / "sub" / "good.lpd")
+    (tmp_path / "bad.lpd").touch()
+    monkeypatch.chdir(tmp_path)
+    async with running() as pilot:
+        await pilot.press("enter")
+        assert "empty" in screen_text(pilot)
+        await pilot.press(*"sub", "enter", "enter")
+        assert isinstance(pilot.app.screen, StepperScreen)
+
+
+async def test_fields_of_study_are_suggested_toggled_saved_and_undone(tmp_path):
+    path = make_lipd(tmp_path / "a.lpd", pub=PAPER)
+    async with running(path) as pilot:
+        await pilot.app.screen.classified()
+        await pilot.pause()
+        assert "? Earth & Env" in screen_text(pilot)
+        await pilot.press("f", "enter", "u")
+        assert not pilot.app.workspace.pending
+        await pilot.press("f", "end", "space", "enter")
+        await save(pilot)
+    saved = metadata_of(path)["fieldOfStudy"].split("; ")
+    assert saved[0] == EARTH
+    assert len(saved) > 1
+
+
+async def test_little_text_is_said_plainly_and_an_abstract_helps(tmp_path):
+    path = make_lipd(tmp_path / "a.lpd", [{"variableName": "x"}], pub=None, geo=None, archiveType=None)
+    abstract = "We ran a randomised clinical trial of insulin therapy in hospital patients with diabetes"
+    async with running(path) as pilot:
+        await pilot.press("f")
+        assert "No suggestions" in screen_text(pilot)
+        await pilot.press("p")
+        pilot.app.screen.typed = abstract
+        await pilot.press("enter", "enter")
+        await save(pilot)
+    assert metadata_of(path)["fieldOfStudy"].startswith("Medical and Health Sciences")
+
+
+async def test_random_keys_neither_crash_nor_save_what_was_not_shown(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    saves = 0
+    for seed in range(3):
+        path = make_lipd(tmp_path / f"{seed}.lpd", tables=[CORAL_COLUMNS] * 2, chron=CORAL_COLUMNS[:2])
+        saves += await mash(path, seed, keys=60)
+    assert saves
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("help", ["question_mark"]),
+        ("columns", ["c"]),
+        ("evidence", ["right", "right", "e"]),
+        ("review", ["right", "right", "tab", "enter", "tab", "enter", "s"]),
+    ],
+)
+async def test_snapshots(tmp_path, name, keys):
+    """Screens that do not depend on a model. UPDATE_SNAPSHOTS=1 writes them anew."""
+    async with running(make_lipd(tmp_path / "sample.lpd")) as pilot:
+        await pilot.press(*keys)
+        text = screen_text(pilot) + "\n"
+    snapshot = SNAPSHOTS / f"{name}.txt"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        snapshot.write_text(text, encoding="utf-8")
+    assert text == snapshot.read_text(encoding="utf-8")
