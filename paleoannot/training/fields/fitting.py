@@ -42,16 +42,19 @@ def fit(
     loss: Callable[[Batch], Tensor],
 ) -> None:
     """AdamW over parameter groups, warming up and then decaying to nothing."""
-    torch.set_flush_denormal(True)  # Unseen terms' moments decay to denormals, which are very slow.
     optimizer = torch.optim.AdamW(groups, fused=True)
     warm_up = len(batches) // 20 + 1
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / warm_up, 1 - step / len(batches))
     )
     network.train()
-    for batch in tqdm(batches, unit=" batches", disable=None, leave=False):
-        optimizer.zero_grad()
-        torch.autograd.backward(loss(batch))
-        optimizer.step()
-        schedule.step()
+    torch.set_flush_denormal(True)  # Unseen terms' moments decay to denormals, which are very slow.
+    try:
+        for batch in tqdm(batches, unit=" batches", disable=None, leave=False):
+            optimizer.zero_grad()
+            torch.autograd.backward(loss(batch))
+            optimizer.step()
+            schedule.step()
+    finally:
+        torch.set_flush_denormal(False)
     network.eval()

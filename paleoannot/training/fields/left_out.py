@@ -24,7 +24,7 @@ from paleoannot.training.fields.tfidf import best_terms, tfidf_rows
 
 Split = tuple[list[Example], Vectors]
 
-_MOST_FROM_A_SOURCE = 10_000
+_MOST_FROM_A_SOURCE = 6_000
 
 
 def leave_each_out(corpus: Corpus, pretrained: str) -> Iterator[dict[str, Any]]:
