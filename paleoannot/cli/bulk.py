@@ -19,7 +19,7 @@ _LEFT_SHOWN = 15
 @dry_run_option
 @out_option
 def standardize(paths: tuple[Path, ...], dry_run: bool, out: Path | None) -> None:
-    """Respell values in standard terms, where the meaning is certain.
+    """Respell values in standard terms, where that is safe.
 
     Only `same` and `adds` matches are applied, and each author's spelling is kept beside the
     new one. It ends with what is left for a person.

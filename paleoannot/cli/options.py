@@ -17,3 +17,6 @@ out_option = click.option(
 models_option = click.option(
     "--models", type=ANY_PATH, metavar="DIR", help="Use the models that `paleoannot train` wrote there."
 )
+catalogue_option = click.option(
+    "--catalogue", type=ANY_PATH, metavar="FILE", help="LiPDverse's index of columns, as .csv or .csv.gz."
+)

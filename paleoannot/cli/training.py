@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from paleoannot.cli.options import ANY_PATH
+from paleoannot.cli.options import ANY_PATH, catalogue_option
 from paleoannot.cli.output import json_option, progress, say, say_json, tell
 from paleoannot.cli.training_fields import evaluate_fields, train_fields
 from paleoannot.errors import PaleoannotError
@@ -18,10 +18,8 @@ if TYPE_CHECKING:
     from paleoannot.recommend.terms import Terms
     from paleoannot.training.recommender.corpus import Corpus
 
+_USAGE = "FOLDER [OPTIONS] | COMMAND [ARGS]..."
 _folder_argument = click.argument("folder", type=ANY_PATH)
-_catalogue_option = click.option(
-    "--catalogue", type=ANY_PATH, metavar="FILE", help="LiPDverse's index of columns, as .csv or .csv.gz."
-)
 _seed_option = click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
 _steps_option = click.option(
     "--steps",
@@ -39,7 +37,7 @@ class _FirstByDefault(click.Group):
         return super().parse_args(ctx, args)
 
 
-@click.group(cls=_FirstByDefault, subcommand_metavar="FOLDER [OPTIONS] | COMMAND [ARGS]...")
+@click.group(cls=_FirstByDefault, options_metavar="", subcommand_metavar=_USAGE)
 def train() -> None:
     """Build a model from your own data.
 
@@ -47,7 +45,7 @@ def train() -> None:
     """
 
 
-@click.group(cls=_FirstByDefault, subcommand_metavar="FOLDER [OPTIONS] | COMMAND [ARGS]...")
+@click.group(cls=_FirstByDefault, options_metavar="", subcommand_metavar=_USAGE)
 def evaluate() -> None:
     """Score the models.
 
@@ -57,7 +55,7 @@ def evaluate() -> None:
 
 @train.command()
 @_folder_argument
-@_catalogue_option
+@catalogue_option
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -112,7 +110,7 @@ def paper(folder: Path, plot: Path | None, seed: int, as_json: bool) -> None:
 
 @evaluate.command()
 @_folder_argument
-@_catalogue_option
+@catalogue_option
 @click.option(
     "--folds", type=click.IntRange(1, 5), default=5, show_default=True, help="Fifths to hold out in turn."
 )

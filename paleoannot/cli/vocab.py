@@ -6,13 +6,14 @@ import click
 
 from paleoannot import names
 from paleoannot.cli.match import field_argument
+from paleoannot.cli.options import catalogue_option
 from paleoannot.cli.output import json_option, progress, say, say_json, tell
 from paleoannot.errors import PaleoannotError
 
 
 @click.group()
 def vocab() -> None:
-    """Rebuild the vocabulary, or add terms and synonyms of your own."""
+    """Rebuild the vocabulary, or add terms of your own."""
 
 
 @vocab.command()
@@ -25,16 +26,19 @@ def vocab() -> None:
     type=click.Path(exists=True, path_type=Path),
     help="Also make the list for variableDetail from these LiPD files.",
 )
+@catalogue_option
 @click.option(
     "--out", type=click.Path(file_okay=False, path_type=Path), help="[default: your settings folder]"
 )
-def build(tables: Path, paths: tuple[Path, ...], out: Path | None) -> None:
+def build(tables: Path, paths: tuple[Path, ...], catalogue: Path | None, out: Path | None) -> None:
     """Compile the vocabulary from the folder of LiPDverse's TABLES."""
     from paleoannot.vocabulary.building import compiler
     from paleoannot.vocabulary.store import user_folder
     from paleoannot.vocabulary.vocabulary import forget_loaded
 
     details, failures = _details(paths) if paths else (None, 0)
+    if catalogue:
+        details = [*(details or ()), *_catalogued_details(catalogue)]
     out = out or user_folder()
     for field, lexicon in compiler.build(tables, out, details).items():
         doubtful = sum(not synonym.safe for synonym in lexicon.synonyms)
@@ -64,6 +68,12 @@ def _details(paths: tuple[Path, ...]) -> tuple[list[tuple[str, str]], int]:
     if not details:
         raise PaleoannotError(f"{paths[0]}: no variableDetail found to make a list from")
     return details, failures
+
+
+def _catalogued_details(catalogue: Path) -> list[tuple[str, str]]:
+    from paleoannot.training.recommender.catalogue import catalogue_rows
+
+    return [(row.dataset, row.answers[names.DETAIL]) for row in catalogue_rows(catalogue)]
 
 
 @vocab.command("add-term")

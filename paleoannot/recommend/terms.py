@@ -46,10 +46,11 @@ class Terms:
         """The term that `text` safely spells, or nothing."""
         if not text or is_marker(text):
             return ""
-        if field == names.DETAIL:
-            return "" if squeezed(text) in _NO_DETAIL else self._details.get(squeezed(text), text.strip())
-        match = self.vocabulary.standard(field, text)
-        return match.term if match else ""
+        if match := self.vocabulary.standard(field, text):
+            return match.term
+        if field == names.DETAIL and squeezed(text) not in _NO_DETAIL:
+            return self._details.get(squeezed(text), text.strip())
+        return ""
 
     def _candidates(self, field: str, text: str) -> tuple[Match, ...]:
         return tuple(self.vocabulary.match(field, text, _CANDIDATES)) if text else ()

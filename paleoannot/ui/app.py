@@ -40,6 +40,10 @@ class PaleoannotApp(App[None]):
             raise PaleoannotError(
                 f"{settings_path()}: unknown theme {self.settings.theme}; the themes are {themes}"
             )
+        if self.settings.keys:
+            from paleoannot.ui.keymap import check_keymap
+
+            check_keymap(self.settings)
         self.theme = self.settings.theme
         self.workspace = Workspace()
         self.workspace.warn = partial(self.say, style=WARNING)

@@ -81,6 +81,7 @@ async def test_help_and_keys_follow_the_settings(tmp_path, home):
         ("curator", "cannot be read"),
         ("version = 2", "newer"),
         ("[keys]\nsave = ''", "has no key"),
+        ("[keys]\nsafe = 'w'", "unknown command safe"),
     ],
 )
 def test_bad_settings_are_named(home, text, cause):

@@ -26,7 +26,7 @@ Trial = tuple[str, dict[str, float]]
 def ablate(
     corpus: Corpus, terms: Terms, settings: Settings, seed: int, folds: int, progress: Progress
 ) -> dict[str, dict[str, float]]:
-    """Trial -> field -> MRR in the distinct view, as the mean over the first `folds` fifths of the studies."""
+    """Trial -> field -> MRR in the distinct view, averaged over the first `folds` fifths of the studies."""
     results: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for fold in range(folds):
         if validation := hold_out(corpus, terms, settings, seed, progress, fold):
@@ -43,7 +43,9 @@ def ablate(
 
 def _evidence_trials(validation: Validation) -> Iterator[Trial]:
     """The network is trained with evidence hidden at random, so each kind can be hidden from the same one."""
-    removals = {f"without {kind}": (kind,) for kind in layout.EVIDENCE_KINDS if kind != "held"}
+    removals: dict[str, tuple[str, ...]] = {
+        f"without {kind}": (kind,) for kind in layout.EVIDENCE_KINDS if kind != "held"
+    }
     removals |= {"without header and matcher": ("header", "matcher"), "no evidence": layout.EVIDENCE_KINDS}
     shown = {
         "bare file": BARE,

@@ -5,7 +5,8 @@ import gzip
 import io
 import zlib
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from paleoannot import names
@@ -37,32 +38,35 @@ class Entry:
 
 
 def curated_term(terms: Terms, field: str, text: str) -> str:
-    """A label for training. LiPDverse's synonyms of units can change the scale, so only safe ones count."""
-    return terms.standard(field, text) if field == names.UNITS else terms.listed(field, text)
+    """A label for training: the term that LiPDverse reads the text as."""
+    term = terms.listed(field, text)
+    # Its synonyms of units can change the scale (kelvin for degC), unless there is no scale (NA).
+    return terms.standard(field, text) if field == names.UNITS and term != "unitless" else term
 
 
 def read_catalogue(path: Path, terms: Terms) -> dict[str, list[Entry]]:
-    """The entries of each data set, from a CSV that may be gzipped."""
+    """The entries of each data set, in standard terms."""
     datasets = defaultdict(list)
+    for row in catalogue_rows(path):
+        found = {field: curated_term(terms, field, text) for field, text in row.answers.items()}
+        found[names.KIND] = terms.axis_kind(found[names.NAME])
+        datasets[row.dataset].append(replace(row, answers={f: term for f, term in found.items() if term}))
+    return datasets
+
+
+def catalogue_rows(path: Path) -> Iterator[Entry]:
+    """As written, from a CSV that may be gzipped."""
     try:
         data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
         for row in csv.DictReader(io.StringIO(decode(data), newline=""), restval=""):
             # Several interpretations are joined by bars.
-            found = {
-                field: curated_term(terms, field, row[key].split("|")[0]) for field, key in _COLUMNS.items()
-            }
-            found[names.KIND] = terms.axis_kind(found[names.NAME])
-            answers = {field: term for field, term in found.items() if term}
+            written = {field: row[key].split("|")[0] for field, key in _COLUMNS.items()}
             place = tuple(_number(row.get(key, "")) for key in _PLACE)
-            entry = Entry(
-                row["paleoData_TSid"], row["dataSetName"], row[_COLUMNS[names.NAME]], answers, place
-            )
-            datasets[entry.dataset].append(entry)
+            yield Entry(row["paleoData_TSid"], row["dataSetName"], row[_COLUMNS[names.NAME]], written, place)
     except KeyError as error:
         raise PaleoannotError(f"{path}: not a LiPDverse catalogue: it has no column {error}") from error
     except (OSError, EOFError, zlib.error, csv.Error, UnicodeError) as error:
         raise PaleoannotError(f"{path}: cannot read the catalogue ({error})") from error
-    return datasets
 
 
 def observe_entry(entry: Entry, dataset: list[Entry]) -> Observation:

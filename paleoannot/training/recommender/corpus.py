@@ -38,7 +38,7 @@ _COLUMNS_PER_FILE = 60
 class Example:
     study: str
     source: str
-    """curated, uncurated (its author's terms alone), chron, later (interpretation), catalogue or respelled."""
+    """curated, uncurated (its author's terms), chron, later (interpretation), catalogue or respelled."""
     header: str
     answers: Answers
     features: dict[str, list[str]]
@@ -156,7 +156,7 @@ def _example(seen: Observation, study: str, source: str, terms: Terms, author: s
 
 
 def _first_author(dataset: Dataset) -> str:
-    """The longest word of the first author's name, which is usually the surname. Only an ablation reads it."""
+    """The longest word of the first author's name, usually the surname. Only an ablation reads it."""
     author: Any = next((found for pub in dataset.publications if (found := pub.get("author"))), "")
     while isinstance(author, list | dict):
         author = author.get("name", "") if isinstance(author, dict) else next(iter(author), "")

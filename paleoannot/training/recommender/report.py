@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.training.recommender.ablations import FIELDS
 from paleoannot.training.recommender.paper import CUTOFFS, PUBLISHED, Curve
 from paleoannot.training.recommender.validation import Score
 
-_STYLES = {
+_STYLES: dict[str, dict[str, Any]] = {
     PUBLISHED: {"color": "#D55E00", "marker": "s"},
     "back-off counts": {"color": "#777777", "linestyle": ":", "linewidth": 2.5},
     "LSTM": {"color": "#0072B2", "marker": "o"},

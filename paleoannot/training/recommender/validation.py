@@ -14,7 +14,14 @@ from paleoannot import names
 from paleoannot.recommend import layout
 from paleoannot.training.recommender.batches import AFTER_KIND, BARE, Flags, candidate_logits
 from paleoannot.training.recommender.corpus import Example
-from paleoannot.training.recommender.encoding import Encoder, asked_fields, likeness, weights_of
+from paleoannot.training.recommender.encoding import (
+    Encoder,
+    Floats,
+    Integers,
+    asked_fields,
+    likeness,
+    weights_of,
+)
 from paleoannot.training.recommender.network import Network
 
 _CHUNK = 512
@@ -103,11 +110,9 @@ class Validation:
                 candidate_logits(network, self._encoder, batch, flags, chain) for network in self._networks
             ]
             chunks.append(torch.stack(each).mean(0))
-        return [field.numpy() for field in torch.cat(chunks).split(self._encoder.sizes, 1)]
+        return [field.numpy() for field in torch.split(torch.cat(chunks), self._encoder.sizes, 1)]
 
 
-def _surprise(
-    temperature: float, logits: NDArray[np.float32], targets: ArrayLike, weights: ArrayLike
-) -> float:
+def _surprise(temperature: float, logits: NDArray[np.float32], targets: Integers, weights: Floats) -> float:
     log_chances = log_softmax(logits / temperature, axis=1)[np.arange(len(logits)), targets]
     return float(-np.average(log_chances, weights=weights))

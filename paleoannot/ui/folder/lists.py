@@ -9,14 +9,16 @@ from textual import events
 from textual.content import Content
 from textual.widget import Widget
 
-from paleoannot.ui.content import bar, line
+from paleoannot.ui.content import MUTED, bar, fit, line, wrapped
 from paleoannot.ui.dialogs import Dialog
 from paleoannot.ui.panel import Panel, Rows
 from paleoannot.ui.screen import Bindings, KeyScreen, command, list_keys
 
+_ANY_WIDTH = 1000
+
 
 class ListDialog(Dialog):
-    DEFAULT_CSS = "ListDialog #note { max-height: 2; }"
+    DEFAULT_CSS = "ListDialog #note { max-height: 3; }"
     BINDINGS: ClassVar[Bindings] = [*list_keys(), command("q", "close", "back")]
 
     def __init__(self, heading: str, count: int) -> None:
@@ -30,10 +32,19 @@ class ListDialog(Dialog):
         raise NotImplementedError
 
     def body(self) -> list[Widget]:
-        return [Panel(lambda *_: [self.note()], id="note"), self.rows]
+        return [Panel(self._draw_note, id="note"), self.rows]
 
     def action_move(self, rows: int, pages: int) -> None:
         self.rows.move(rows, pages)
+
+    def _draw_note(self, width: int, height: int) -> list[Content]:
+        """The highlighted row is repeated in full if the list has to cut it short."""
+        if not self.rows.count:
+            return [self.note()]
+        whole = self.row(self.rows.cursor, _ANY_WIDTH).plain.split()
+        if fit(self.row(self.rows.cursor, width - 1), width - 1).plain.split() == whole:
+            return [self.note()]
+        return [self.note(), *wrapped((" ".join(whole), MUTED), width, height - 1)]
 
 
 class ProgressDialog(Dialog):

@@ -11,6 +11,7 @@ from textual.widget import Widget
 
 from paleoannot import names
 from paleoannot.errors import PaleoannotError
+from paleoannot.fields import FIELD_NAMES, USES
 from paleoannot.lipd import Dataset
 from paleoannot.ui.content import ACCENT, GOOD, MUTED, WARNING, bar, fit, line, percent, spread, wrapped
 from paleoannot.ui.dialogs import Dialog, Prompt
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
     from paleoannot.ui.app import PaleoannotApp
 
 SEPARATOR = "; "
-_USES = ("assistant", "balanced", "scientometric")
-_EXPLAINED = 3
+_USES = tuple(USES)
+_WORTH_SHOWING = 0.03
 
 
 def saved_fields(dataset: Dataset) -> list[str]:
@@ -54,20 +55,21 @@ class Suggestions:
         ranked = (
             {} if result.problem else dict(sorted(result.probabilities.items(), key=lambda item: -item[1]))
         )
-        explained = list(dict.fromkeys([*result.fields, *list(ranked)[:_EXPLAINED]]))
+        explained = [n for n, share in ranked.items() if n in result.fields or share >= _WORTH_SHOWING]
         self.words = app.classifier().explain(text, explained) if explained else {}
         self.fields, self.probabilities, self.problem = list(result.fields), ranked, result.problem
 
     def pane(self, dataset: Dataset, width: int, height: int) -> list[Content]:
         saved = saved_fields(dataset)
         lines: list[Content] = []
-        for name in dict.fromkeys([*saved, *self.fields, *list(self.probabilities)[: height // 2]]):
+        shown = dict.fromkeys([*saved, *self.fields, *self.words])
+        for name in shown:
             mark = ("✓ ", GOOD) if name in saved else ("? ", ACCENT) if name in self.fields else "  "
             share = percent(self.probabilities[name]).strip() if name in self.probabilities else ""
             label = name if len(name) + 7 <= width else _shortened(name)
             lines.append(spread(line(mark, label), line((share, MUTED)), width))
-            if words := self.words.get(name):
-                lines.append(fit((f"  {', '.join(words)}", MUTED), width))
+            if (words := self.words.get(name)) and (room := height // len(shown) - 1) > 0:
+                lines += wrapped((f"  {', '.join(words)}", MUTED), width, room, indent=2)
         return lines + wrapped((self.problem, MUTED), width, height)
 
 
@@ -123,8 +125,6 @@ class FieldsDialog(Dialog):
 
     def _take_suggestions(self) -> None:
         """What the file already says is what starts ticked, so that `enter` replaces nothing."""
-        from paleoannot.fields import FIELD_NAMES
-
         self._ticked = saved_fields(self._dataset) or list(self._suggestions.fields)
         self._names = list(dict.fromkeys([*self._ticked, *self._suggestions.probabilities, *FIELD_NAMES]))
         self._rows.show(len(self._names), 0)

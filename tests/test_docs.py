@@ -1,0 +1,112 @@
+"""The manual's commands run, its links lead somewhere, and its reference is complete."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from paleoannot.cli.main import COMMANDS, cli
+from paleoannot.settings import load_settings, settings_path
+from paleoannot.ui.keymap import check_keymap, command_names
+from tests.lipd_files import columns_of, make_lipd
+
+ROOT = Path(__file__).parent.parent
+PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("bundled_models/*/*.md"))]
+ABSTRACT = "A trial of insulin therapy for hospital patients with type 2 diabetes"
+
+
+def blocks(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def commands_in(page):
+    lines = (line for block in blocks(page, "sh") for line in block.splitlines())
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.split()[:1] == ["paleoannot"]]
+
+
+def needs_terminal_or_data(arguments):
+    is_app = not arguments or arguments[0] not in COMMANDS or arguments[0] == "demo"
+    return is_app or bool({"train", "evaluate", "build", "--models"} & set(arguments))
+
+
+def parse(arguments):
+    """Raises UsageError for an unknown command or option, and runs nothing."""
+    command, context = cli, None
+    while isinstance(command, click.Group):
+        context = click.Context(command, context)
+        named = arguments and command.get_command(context, arguments[0])
+        default = command.get_command(context, "open") or next(iter(command.commands.values()))
+        command, arguments = (named, arguments[1:]) if named else (default, arguments)
+    command.make_parser(click.Context(command, context)).parse_args(list(arguments))
+
+
+@pytest.fixture
+def examples(tmp_path, monkeypatch):
+    """The files that the manual's examples name."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("dataset.lpd", "compilation/a.lpd", "next-batch/b.lpd"):
+        make_lipd(tmp_path / name)
+    Path("records.jsonl").write_text(json.dumps({"id": 1, "title": ABSTRACT}), encoding="utf-8")
+    Path("records.csv").write_text(f"id,title\n1,{ABSTRACT}\n", encoding="utf-8")
+    Path("decisions.jsonl").write_text(blocks("docs/curate-a-folder.md", "json")[0], encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands_in(page)], ids=lambda page: page.name)
+def test_the_commands_shown_work_in_order(page, examples):
+    for arguments in commands_in(page):
+        if needs_terminal_or_data(arguments):
+            parse(arguments)
+        else:
+            result = CliRunner().invoke(cli, arguments, catch_exceptions=False)
+            assert result.exit_code == 0, (arguments, result.output)
+
+
+def test_an_option_that_does_not_exist_would_be_noticed():
+    with pytest.raises(click.UsageError):
+        parse(["evaluate", "fields", "DATA", "--nonsense"])
+
+
+def test_the_output_shown_is_what_is_printed():
+    command, _, shown = blocks("docs/vocabulary.md", "console")[0].partition("\n")
+    assert CliRunner().invoke(cli, shlex.split(command)[2:]).stdout == shown
+
+
+def test_the_example_log_replays(examples):
+    CliRunner().invoke(cli, ["replay", "decisions.jsonl", "dataset.lpd"])
+    assert columns_of(Path("dataset.lpd"))[0]["units"] == "yr AD"
+
+
+def test_the_python_example_runs(examples, capsys):
+    exec(blocks("docs/python.md", "python")[0], {})
+    assert columns_of(Path("annotated.lpd"))[1]["units"] == "permil"
+    assert "Medical and Health Sciences" in capsys.readouterr().out
+
+
+def test_the_example_settings_load():
+    settings_path().parent.mkdir()
+    settings_path().write_text(blocks("docs/reference.md", "toml")[0], encoding="utf-8")
+    check_keymap(settings := load_settings())
+    assert settings.keys["save"] == "w"
+
+
+def test_the_reference_names_every_key_and_command():
+    quoted = set(
+        re.findall(r"`(?:paleoannot )?(\w+)", (ROOT / "docs/reference.md").read_text(encoding="utf-8"))
+    )
+    assert not {*command_names(), *COMMANDS} - quoted
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text(encoding="utf-8")):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings], link
