@@ -62,7 +62,7 @@ def evaluate_fields(
         raise click.UsageError("Give only one of --candidates, --leave-out and --models.")
     if candidates or leave_out:
         _need_train_extra()
-    from paleoannot.fields.model import model_folder
+    from paleoannot.fields.model import SCORES_FILE, model_folder, read_json
     from paleoannot.training.fields import report
     from paleoannot.training.fields.corpus import load_corpus
     from paleoannot.training.fields.evaluation import evaluate
@@ -82,6 +82,8 @@ def evaluate_fields(
         lines = report.left_out_table(results)
     else:
         scores = evaluate(folder, corpus, read_paleo(data / "lipd" / "test"))
+        if scores["corpus"] != read_json(folder / SCORES_FILE).get("corpus"):
+            tell("These are not the records that the model was split from, so it may have met some of them.")
         results, lines = iter([scores]), report.model_tables(scores)
     if as_json:
         for result in results:

@@ -42,6 +42,12 @@ class Offer:
     def numbered(self) -> list[Choice]:
         return [choice for choice in self.choices if choice.origin != "keep"]
 
+    def moved(self, cursor: int | None, step: int) -> int | None:
+        """The highlight after an arrow key. It wraps round."""
+        if not self.choices:
+            return None
+        return (min(step, 0) if cursor is None else cursor + step) % len(self.choices)
+
 
 def option_count(field: str) -> int:
     return 10 if field == names.PROXY else 5

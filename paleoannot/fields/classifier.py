@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Self
+from unicodedata import normalize
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class FieldClassifier:
 
     def classify(self, text: str, use: str = "assistant", *, terse: bool = True) -> Classification:
         """With `terse`, a text of under ten words is classified too, if the model is sure of it."""
-        text = clean(text)
+        text = normalize("NFC", clean(text))
         problem = problem_with(text, _FEWEST_TERSE_WORDS if terse else MIN_WORDS)
         content = content_words(text)
         if not problem and len(set(content)) >= _FEWEST_CONTENT_WORDS:

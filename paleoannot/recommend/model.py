@@ -49,20 +49,20 @@ class Numbering:
             self.features[group] = {name: n for n, name in enumerate(features, self.feature_count)}
             self.feature_count += len(features)
         self._rows: dict[str, dict[str, int]] = {}
-        self.shared_row: dict[str, int] = {}
+        self._shared_row: dict[str, int] = {}
         self.row_counts: list[int] = []
         self.row_count = 0
         for name in layout.CHAIN:
             terms = (*description.terms[name], NONE_OF_THESE)
             self._rows[name] = {term: n for n, term in enumerate(terms, self.row_count)}
-            self.shared_row[name] = self.row_count + len(terms)
+            self._shared_row[name] = self.row_count + len(terms)
             self.row_counts.append(len(terms) + 1)
             self.row_count += len(terms) + 1
         # Chain items are the rows, then "no answer" for each step.
         self.unanswered = [self.row_count + step for step in range(len(layout.CHAIN))]
 
     def row(self, field: str, term: str) -> int:
-        return self._rows[field].get(term, self.shared_row[field])
+        return self._rows[field].get(term, self._shared_row[field])
 
     def chain(self, answers: Mapping[str, str]) -> list[int]:
         """For each step, the answer before it."""

@@ -1,7 +1,9 @@
 """Small screens over the current one: a menu, a page of text, a filtered list and a prompt."""
 
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from inspect import isawaitable
+from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from textual import events
@@ -160,3 +162,7 @@ class Prompt(Dialog):
         hint = [*wrapped((self._hint, MUTED), width, 2), Content()]
         text = wrapped(line((self.typed or "")[-width * height :], ("▏", "bold")), width)
         return hint + text[len(hint) - height :]
+
+
+def typed_path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111  Path.expanduser raises on an unknown user.

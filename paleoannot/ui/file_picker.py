@@ -8,7 +8,7 @@ from typing import ClassVar
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import find_files
 from paleoannot.ui.content import ACCENT, MUTED, line
-from paleoannot.ui.dialogs import Chooser, Item, Then
+from paleoannot.ui.dialogs import Chooser, Item, Then, typed_path
 from paleoannot.ui.screen import Bindings, command
 
 
@@ -33,7 +33,7 @@ class FilePicker(Chooser):
         await self.run_then(then or self.app.exit)
 
     async def action_choose(self) -> None:
-        typed = Path(os.path.expanduser(self.typed or ""))  # noqa: PTH111
+        typed = typed_path(self.typed or "")
         if self.shown or not os.path.exists(self._folder / typed):  # noqa: PTH110
             await super().action_choose()
         elif (self._folder / typed).is_dir():

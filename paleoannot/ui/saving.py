@@ -15,7 +15,7 @@ from paleoannot.lipd.writer import ChangedOnDiskError
 from paleoannot.text import counted
 from paleoannot.ui.app import PaleoannotApp
 from paleoannot.ui.content import GOOD, MUTED, WARNING, fit, line, wrapped
-from paleoannot.ui.dialogs import Entry, Menu, Page, Prompt, Then
+from paleoannot.ui.dialogs import Entry, Menu, Page, Prompt, Then, typed_path
 from paleoannot.ui.screen import Bindings, command
 from paleoannot.ui.stepper.loading import LoadedStepper
 
@@ -113,7 +113,7 @@ class _Saving:
         await self.app.push_screen(Prompt("Save elsewhere", hint, self._save_copy, str(suggestion)))
 
     async def _save_copy(self, typed: str) -> None:
-        target = Path(os.path.expanduser(typed))  # noqa: PTH111  Path.expanduser raises on an unknown user.
+        target = typed_path(typed)
         if os.path.isdir(target):  # noqa: PTH112
             target /= self.path.name
         if os.path.lexists(target):

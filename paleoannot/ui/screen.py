@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, cast
 
@@ -36,6 +37,18 @@ EVERYWHERE: Bindings = [
     command("colon", "app.command_palette", "commands", "Search all commands by name"),
     command("q", "app.quit", "quit", "Quit, asking first if anything is unsaved", show=True),
 ]
+
+
+def option_keys(accept: str, pick: str) -> Bindings:
+    """For a screen that offers numbered options. The arguments are the help for `enter` and for a digit."""
+    return [
+        command("enter", "accept", "accept", accept, show=True),
+        replace(command("1", "pick(1)", "pick", show=True), key_display="1-0", tooltip=pick),
+        *(command(str(number % 10), f"pick({number})", "pick") for number in range(2, 11)),
+        command("up,k", "move(-1)", "up", "Highlight the option above", id="up"),
+        command("down,j", "move(1)", "down", "Highlight the option below", id="down"),
+        command("slash", "search", "search", "Search terms and synonyms, or type your own text", show=True),
+    ]
 
 
 def list_keys(vim: bool = True) -> Bindings:

@@ -1,13 +1,13 @@
 """The vocabulary on disk: one JSON file for each field, and one for the user's own additions."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from paleoannot import names
+from paleoannot.atomic import replacing
 from paleoannot.errors import PaleoannotError
 from paleoannot.folders import settings_folder
 from paleoannot.vocabulary.lexicon import Lexicon, Term
@@ -47,14 +47,12 @@ def write(path: Path, sections: dict[str, list[Any]]) -> None:
     for name, rows in sections.items():
         lines = ",".join(f"\n{json.dumps(row, ensure_ascii=False)}" for row in rows)
         parts.append(f'"{name}": [{lines}\n]')
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         data = ("{" + ",\n".join(parts) + "}\n").encode()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data)
-        draft.replace(path)
-    except (OSError, UnicodeError) as error:
+    except UnicodeError as error:
         raise PaleoannotError(f"{path}: cannot be written ({error})") from error
+    with replacing(path) as stream:
+        stream.write(data)
 
 
 def read_lexicon(path: Path) -> Lexicon:

@@ -113,6 +113,10 @@ def test_a_result_does_not_depend_on_its_batch(classifier):
     assert classifier.classify_many(texts) == [classifier.classify(text) for text in texts]
 
 
+def test_decomposed_accents_change_nothing(classifier):
+    assert classifier.classify(f"Zu\u0308rich {TRIAL}") == classifier.classify(f"Z\u00fcrich {TRIAL}")
+
+
 def test_markup_case_and_links_change_nothing(classifier):
     dressed = f"<p>{MONSOON.upper()}</p>&nbsp;https://example.org/medicine/hospital"
     assert classifier.classify(dressed) == classifier.classify(MONSOON)

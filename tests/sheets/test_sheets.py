@@ -245,3 +245,12 @@ def test_export_replaces_a_sheet_only_if_no_work_is_lost(folder, sheet):
 def test_what_is_not_a_sheet_is_named(folder, sheet, data):
     sheet.write_bytes(data)
     assert str(run("apply", sheet, folder).exception).startswith(f"{sheet}: ")
+
+
+def test_a_capitalised_term_is_written_as_the_term_and_only_once(folder, sheet):
+    edit(sheet, 0, **{SEASON: "ANNUAL", UNITS: "Yr AD"})
+    assert run("apply", sheet, folder).exit_code == 0
+    year, applied = columns_of(folder / "a.lpd")[0], contents(folder)
+    assert (year["units"], year["interpretation"][0]["seasonality"]) == ("yr AD", "Annual")
+    assert run("apply", sheet, folder).exit_code == 0
+    assert contents(folder) == applied

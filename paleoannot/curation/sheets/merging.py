@@ -8,7 +8,7 @@ from pathlib import Path
 
 from paleoannot import names
 from paleoannot.curation.draft import Draft
-from paleoannot.curation.edits import Edit, RefusedEditError, is_standard, make_edit
+from paleoannot.curation.edits import Edit, RefusedEditError, is_standard, make_edit, standard_form
 from paleoannot.curation.sheets.cell_text import comparable, damage, lost_in_encoding, unguarded
 from paleoannot.curation.sheets.layout import Slot, Stamp, anchor_of
 from paleoannot.curation.sheets.reading import Row
@@ -108,6 +108,10 @@ def _wish(
         return None
     if cell == value and (turned := damage(cell, slot.field == names.SEASON)):
         raise PaleoannotError(f"'{cell}' is {turned}, not text; format the cell as text and type it again")
+    if (match := standard_form(slot.field, value)) and match.kind == "same":
+        value = match.term  # Spreadsheets capitalise what is typed.
+        if value == present:
+            return None if stamp else present
     if stamp and not stamp.held(slot, present):
         raise PaleoannotError(
             f"the file has changed since the export: it now says '{present}', the sheet '{value}'"

@@ -27,7 +27,6 @@ def candidate_logits(
     shown: Flags,
     chain: Integers,
     kept: Flags | None = None,
-    term_rows: Integers | None = None,
 ) -> Tensor:
     """[example, candidate]. `shown` is [example, group]; `kept` has a flag for each feature in the batch."""
     numbers, groups = np.concatenate([each.features for each in batch], axis=1)
@@ -49,6 +48,6 @@ def candidate_logits(
     strengths = np.concatenate([each.strengths for each in batch]) * shown[owners, groups]
     chosen = np.ravel_multi_index((owners, steps, ways), clue_weights.shape)
     votes = clue_weights.flatten().index_select(0, torch.from_numpy(chosen)) * torch.from_numpy(strengths)
-    logits: Tensor = rows.index_select(1, torch.from_numpy(encoder.rows if term_rows is None else term_rows))
+    logits: Tensor = rows.index_select(1, torch.from_numpy(encoder.rows))
     places = torch.from_numpy(owners * len(encoder.rows) + candidates)
     return logits.flatten().index_add(0, places, votes).view_as(logits)

@@ -20,7 +20,6 @@ Floats = NDArray[np.float32]
 NO_TARGET = -1
 # A feature or term met in one study alone cannot be told from that study's other habits.
 _LEAST_STUDIES = 2
-_ROW_STUDIES = 2
 _MOST_FEATURES = 24_000
 _LONGEST_DETAIL = 32
 
@@ -64,7 +63,7 @@ class Encoder:
         self.description = Description(
             features={group: [name for of, name in common if of == group] for group in layout.GROUPS},
             terms={
-                field: [term for term in self.terms.all(field) if counts[field, term] >= _ROW_STUDIES]
+                field: [term for term in self.terms.all(field) if counts[field, term] >= _LEAST_STUDIES]
                 for field in layout.CHAIN
             },
         )
@@ -78,8 +77,6 @@ class Encoder:
         ]
         self._places = {candidate: place for place, candidate in enumerate(candidates)}
         self.rows = np.array([self.numbering.row(*candidate) for candidate in candidates])
-        self.shared_rows = np.array([self.numbering.shared_row[field] for field, _ in candidates])
-        self.term_studies = np.array([counts[candidate] or 1000 for candidate in candidates])
         self.sizes = [len(self.terms.all(field)) + 1 for field in layout.CHAIN]
 
     def encode(self, example: Example) -> Encoded:
@@ -175,6 +172,6 @@ def _usual_details(examples: Sequence[Example]) -> tuple[str, ...]:
     spellings = (
         Counter(sorted(detail for detail, _ in used))
         for used in uses.values()
-        if len({study for _, study in used}) >= _ROW_STUDIES
+        if len({study for _, study in used}) >= _LEAST_STUDIES
     )
     return tuple(sorted(max(each, key=lambda d: ("@" in d[1:], d[0] != "@", each[d])) for each in spellings))

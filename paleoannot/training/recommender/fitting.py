@@ -14,7 +14,7 @@ from paleoannot.training.recommender.encoding import Encoded, Encoder, Floats, I
 from paleoannot.training.recommender.network import Network
 
 _BATCH = 128
-_DRAWS_PER_EXAMPLE = 10
+_DRAWS_PER_EXAMPLE = 20
 _FEWEST_STEPS, _MOST_STEPS = 150, 5000
 _BARE_SHARE = 0.6
 _CHAIN_ONLY_SHARE = 0.04
@@ -27,7 +27,7 @@ _EMPHASIS = {names.PROXY: 2.5, names.VARIABLE: 2, names.DETAIL: 2.5, names.SEASO
 @dataclass(frozen=True)
 class Settings:
     steps: int | None = None
-    """By default, enough to draw each example about ten times."""
+    """By default, enough to draw each example about twenty times."""
     learning_rate: float = 0.006
     weight_decay: float = 0.1
     dropout: float = 0.5
@@ -35,7 +35,7 @@ class Settings:
     context_dropout: float = 0.3
     feature_dropout: float = 0.3
     rarity: float = 3.0
-    """A feature that n studies have is also hidden with chance rarity / (rarity + n): in a new study it is new."""
+    """A feature of n studies is also hidden with chance rarity / (rarity + n), as a new study lacks it."""
 
 
 def use_one_thread() -> None:
@@ -81,7 +81,7 @@ def fit(
         numbers = np.concatenate([each.features[0] for each in batch])
         kept = random.random(len(numbers)) < survival[numbers]
         logits = candidate_logits(network, encoder, batch, shown, chain, kept)
-        log_chances = torch.cat([field.log_softmax(1) for field in logits.split(encoder.sizes, 1)], 1)
+        log_chances = torch.cat([field.log_softmax(1) for field in torch.split(logits, encoder.sizes, 1)], 1)
         targets = torch.from_numpy(np.stack([each.targets for each in batch])).clamp(min=0)
         shares = torch.from_numpy(weights[drawn] / totals[drawn, None].astype(np.float32))
         optimiser.zero_grad()
@@ -100,7 +100,7 @@ def _random_groups(settings: Settings, random: np.random.Generator) -> Flags:
     regimes = random.random((_BATCH, 1))
     shown &= (regimes >= _BARE_SHARE) | BARE
     shown &= regimes < 1 - _CHAIN_ONLY_SHARE
-    return shown | np.array(layout.groups_without(*layout.EVIDENCE_KINDS))
+    return np.asarray(shown | np.array(layout.groups_without(*layout.EVIDENCE_KINDS)))
 
 
 def _gappy_chain(encoder: Encoder, batch: Sequence[Encoded], random: np.random.Generator) -> Integers:

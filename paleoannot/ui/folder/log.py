@@ -15,7 +15,7 @@ from paleoannot.curation.edits import Edit
 from paleoannot.errors import PaleoannotError
 from paleoannot.text import counted
 from paleoannot.ui.content import GOOD, MUTED, WARNING, line
-from paleoannot.ui.dialogs import Prompt
+from paleoannot.ui.dialogs import Prompt, typed_path
 from paleoannot.ui.folder.folder import Folder
 from paleoannot.ui.folder.lists import ListDialog, ProgressDialog
 from paleoannot.ui.screen import Bindings, command
@@ -75,7 +75,7 @@ class LogDialog(ListDialog):
 
     async def _ask_where(self, heading: str, hint: str, name: str, write: Callable[[Path], None]) -> None:
         async def answer(typed: str) -> None:
-            if os.path.lexists(target := _typed_path(typed)):
+            if os.path.lexists(target := typed_path(typed)):
                 await self.app.push_screen(Prompt(heading, hint, answer, typed))
                 self.main.say(f"{target} exists; give a new name.", WARNING)
             else:
@@ -91,7 +91,7 @@ class LogDialog(ListDialog):
         await self.app.push_screen(Prompt("Replay a log", hint, self._replay))
 
     async def _replay(self, typed: str) -> None:
-        decisions = read_log(find_log(_typed_path(typed)))
+        decisions = read_log(find_log(typed_path(typed)))
         app, files, rules = self.main, self._compilation.files, Rules(decisions)
         jobs = {path: (tuple(app.workspace.pending.get(path, ())), rules) for path in files}
         edits: dict[Path, list[Edit]] = {}
@@ -116,7 +116,3 @@ class LogDialog(ListDialog):
 
         rounds = self._folder.for_each_file(replayed_edits, jobs)
         await app.push_screen(ProgressDialog("Replaying", len(jobs), rounds, take, then))
-
-
-def _typed_path(typed: str) -> Path:
-    return Path(os.path.expanduser(typed))  # noqa: PTH111  Path.expanduser raises on an unknown user.

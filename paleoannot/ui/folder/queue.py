@@ -1,6 +1,5 @@
 """The queue's keys."""
 
-from dataclasses import replace
 from typing import ClassVar
 
 from paleoannot.curation.choices import Choice, search_offer
@@ -14,7 +13,7 @@ from paleoannot.ui.content import GOOD
 from paleoannot.ui.folder.log import LogDialog
 from paleoannot.ui.folder.picking import MembersDialog, SafeDialog
 from paleoannot.ui.folder.queue_view import QueueView
-from paleoannot.ui.screen import EVERYWHERE, Bindings, command
+from paleoannot.ui.screen import EVERYWHERE, Bindings, command, option_keys
 
 _WHILE_TYPING = ("accept", "move", "back")
 _NEED_GROUP = ("pick", "search", "leave", "ask", "members")
@@ -28,12 +27,9 @@ class QueueScreen(QueueView):
         "option, replaces it. Nothing is written until you save."
     )
     BINDINGS: ClassVar[Bindings] = [
-        command("enter", "accept", "accept", "Apply the highlighted option to the whole group", show=True),
-        replace(command("1", "pick(1)", "pick", show=True), key_display="1-0", tooltip="Apply that option"),
-        *(command(str(number % 10), f"pick({number})", "pick") for number in range(2, 11)),
+        *option_keys("Apply the highlighted option to the whole group", "Apply that option"),
         command("tab,right", "step(1, 0)", "skip", "Go to the next group", show=True, id="next_group"),
         command("shift+tab,left", "step(-1, 0)", "previous", "Go to the previous group", id="previous_group"),
-        command("slash", "search", "search", "Search terms and synonyms, or type your own text", show=True),
         command("m", "members", "members", "List the columns, to open one or leave it out"),
         command("a", "ask", "ask", "Keep these columns as questions for their authors"),
         command("l", "leave", "leave", "Leave these columns as they are"),
@@ -45,8 +41,6 @@ class QueueScreen(QueueView):
         command(
             "h", "log", "log", "Show the decisions made; copy or replay a log; list the questions", show=True
         ),
-        command("up,k", "move(-1)", "up", "Highlight the option above", id="up"),
-        command("down,j", "move(1)", "down", "Highlight the option below", id="down"),
         command("pagedown", "step(0, 1)", "page down"),
         command("pageup", "step(0, -1)", "page up"),
         command("home", "step(0, -1000000)", "first"),
@@ -82,8 +76,8 @@ class QueueScreen(QueueView):
             self.action_step(step, 0)
             return
         await self.ranked()
-        if self.offer and (count := len(self.offer.choices)):
-            self.cursor = (min(step, 0) if self.cursor is None else self.cursor + step) % count
+        if self.offer:
+            self.cursor = self.offer.moved(self.cursor, step)
 
     def action_step(self, rows: int, pages: int) -> None:
         self.rows.move(rows, pages)

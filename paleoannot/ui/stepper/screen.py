@@ -1,6 +1,5 @@
 """The stepper's keys."""
 
-from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -11,7 +10,7 @@ from paleoannot.curation.questions import Question
 from paleoannot.curation.workspace import Step
 from paleoannot.text import counted
 from paleoannot.ui.dialogs import Page
-from paleoannot.ui.screen import EVERYWHERE, Bindings, command
+from paleoannot.ui.screen import EVERYWHERE, Bindings, command, option_keys
 from paleoannot.ui.stepper.evidence import everything_about
 from paleoannot.ui.stepper.fields import FieldsDialog
 from paleoannot.ui.stepper.jump import column_chooser, field_chooser
@@ -30,12 +29,7 @@ class StepperScreen(LoadedStepper):
         "Nothing is written until you save."
     )
     BINDINGS: ClassVar[Bindings] = [
-        command("enter", "accept", "accept", "Accept the highlighted option and move on", show=True),
-        replace(command("1", "pick(1)", "pick", show=True), key_display="1-0", tooltip="Pick that option"),
-        *(command(str(number % 10), f"pick({number})", "pick") for number in range(2, 11)),
-        command("up,k", "move(-1)", "up", "Highlight the option above", id="up"),
-        command("down,j", "move(1)", "down", "Highlight the option below", id="down"),
-        command("slash", "search", "search", "Search terms and synonyms, or type your own text", show=True),
+        *option_keys("Accept the highlighted option and move on", "Pick that option"),
         command("escape", "end_search", "cancel", show=True),
         command("tab", "skip", "skip", "Leave this as it is and move on", show=True),
         command("shift+tab", "back", "back", "Go back one question"),
@@ -78,8 +72,7 @@ class StepperScreen(LoadedStepper):
             self.steps.answer(self.offer.numbered[number - 1])
 
     def action_move(self, step: int) -> None:
-        if count := len(self.offer.choices):
-            self.cursor = (min(step, 0) if self.cursor is None else self.cursor + step) % count
+        self.cursor = self.offer.moved(self.cursor, step)
 
     def action_search(self) -> None:
         self.typed = ""
