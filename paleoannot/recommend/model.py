@@ -13,6 +13,7 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.onnx_session import open_session
 from paleoannot.recommend import layout
 from paleoannot.recommend.clues import Clue
+from paleoannot.recommend.usage import Usage, usage_logits
 
 NETWORK_FILE = "model.onnx"
 DESCRIPTION_FILE = "model.json"
@@ -30,13 +31,16 @@ class Description:
     """By group, in the order of the embedding table."""
     terms: dict[str, list[str]]
     """By field, the terms met often enough to have a row of their own. All others share one."""
+    usage: Usage
     temperatures: dict[str, float] = field(default_factory=dict)
     training: dict[str, Any] = field(default_factory=dict)
     """The data, seed and validation scores, for the record."""
     version: int = layout.FEATURE_VERSION
 
     def write(self, folder: Path) -> None:
-        (folder / DESCRIPTION_FILE).write_text(json.dumps(asdict(self), indent=0) + "\n", encoding="utf-8")
+        (folder / DESCRIPTION_FILE).write_text(
+            json.dumps(asdict(self), separators=(",", ":")) + "\n", encoding="utf-8"
+        )
 
 
 class Numbering:
@@ -79,6 +83,7 @@ class Scores(NamedTuple):
     """The network's output for one column, once for each choice of groups shown."""
 
     shown: NDArray[np.bool_]
+    answers: Mapping[str, str]
     rows: Floats
     clue_weights: Floats
 
@@ -111,7 +116,7 @@ class Model:
     ) -> Scores:
         mask = np.array(shown)
         feeds = network_inputs(self.numbering.known(features), self.numbering.chain(answers), mask)
-        return Scores(mask, *self._session.run(None, feeds))
+        return Scores(mask, answers, *self._session.run(None, feeds))
 
     def probabilities(
         self,
@@ -123,6 +128,7 @@ class Model:
     ) -> NDArray[np.float64]:
         """[choice of groups, term], for terms at these places and rows. The rest goes to "none of these"."""
         logits = scores.rows[:, [*rows, self.numbering.row(field, NONE_OF_THESE)]].astype(np.float64)
+        logits += usage_logits(self.description.usage, field, scores.answers, places)
         weights = scores.clue_weights[:, layout.CHAIN.index(field)]
         for clue in clues:
             shown = scores.shown[:, layout.GROUPS.index(clue.group)]

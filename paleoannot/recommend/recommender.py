@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -58,8 +59,10 @@ class Recommender:
     ) -> Ranking:
         """Options for a field, given the column's earlier fields and the evidence as they are now."""
         seen = observe(column, self.terms, interpretation)
-        scores = self._scores(seen, _CHAIN_ONLY if chain_only else _EVERYTHING_THEN_TRIALS)
         pulls = [] if chain_only else self._pulls(seen, field)
+        # A decisive pull is its own reason, so nothing need be hidden to find one.
+        shown = _EVERYTHING if pulls and pulls[-1].share > 0.5 else _EVERYTHING_THEN_TRIALS
+        scores = self._scores(seen, _CHAIN_ONLY if chain_only else shown)
         return self._ranking(seen, field, self._belief(seen, field, scores), pulls, limit)
 
     def rank_archive(self, dataset: Dataset, limit: int = 5) -> Ranking:
@@ -84,9 +87,10 @@ class Recommender:
 
     def guesser(self, column: Column) -> Callable[[str, Answers], Option]:
         """Gives a field's first option if the column had these further answers, without making them."""
-        seen = observe(column, self.terms)
+        observed = cache(partial(observe, column, self.terms))  # Often no guess is wanted.
 
         def guess(field: str, answers: Answers) -> Option:
+            seen = observed()
             supposed = replace(seen, answers={**seen.answers, **answers})
             options = self._options(supposed, field, self._scores(supposed, _EVERYTHING), 1)
             return options[0] if options else Option("", 0.0)

@@ -152,7 +152,8 @@ def test_chron_columns_get_names_and_units(recommender, opened):
         D18O, archiveType="LakeSediment", chron=[{"variableName": "14C age", "values": [950, 4210]}]
     )
     chain = guessed_chain(recommender, dataset.column("c1.1.1"), (names.NAME, names.UNITS))
-    assert [option.term for option in chain.values()] == ["age14C", "yr 14C BP"]
+    assert chain[names.NAME].term == "age14C"
+    assert chain[names.UNITS].term in ("yr 14C BP", "yr BP")  # Curators write both.
 
 
 def test_a_field_outside_the_chain_is_refused(recommender, opened):

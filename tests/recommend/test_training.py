@@ -20,6 +20,7 @@ from paleoannot.recommend import layout
 from paleoannot.recommend.model import Model
 from paleoannot.recommend.recommender import Recommender
 from paleoannot.recommend.terms import Terms
+from paleoannot.recommend.usage import usage_logits
 from paleoannot.training.recommender import chain_model
 from paleoannot.training.recommender.batches import candidate_logits
 from paleoannot.training.recommender.build import train_networks
@@ -106,7 +107,11 @@ def test_onnx_agrees_with_torch_and_a_seed_fixes_the_network(lab, tmp_path):
             places = {term: place for place, term in enumerate(encoder.terms.all(field))}
             rows = [model.numbering.row(field, term) for term in places]
             found = model.probabilities(scores, field, places, rows, example.clues.get(field, ()))
-            np.testing.assert_allclose(found, expected.softmax(1)[:, :-1], rtol=0.02, atol=1e-6)
+            usage = usage_logits(encoder.description.usage, field, example.answers, places)
+            wanted = (expected + torch.from_numpy(usage)).softmax(1)[:, :-1]
+            np.testing.assert_allclose(
+                found, wanted, rtol=0.05, atol=1e-6
+            )  # The weights are rounded to bytes.
 
 
 def test_a_raw_header_is_paired_with_its_later_terms_and_stays_in_their_study(tmp_path):
@@ -205,3 +210,15 @@ def test_a_list_that_starts_with_na_is_cut_as_in_the_paper():
 def test_calibration_error():
     assert calibration_error([0.75] * 4, [1, 1, 1, 0], [1] * 4) == 0
     assert calibration_error([1.0, 0.2], [0, 0], [1, 3]) == pytest.approx(0.4)
+
+
+def test_usage_follows_the_narrowest_context_and_backs_off():
+    usage, places = {"units": {"cm": 9}, "units|d18O": {"permil": 9}}, {"cm": 0, "permil": 1, "m": 2}
+    assert usage_logits(usage, names.UNITS, {names.NAME: "d18O"}, places).argmax() == places["permil"]
+    assert usage_logits(usage, names.UNITS, {names.NAME: "zinc"}, places).argmax() == places["cm"]
+
+
+def test_the_first_interpretation_is_the_first_that_says_something(tmp_path):
+    padded = [{"scope": "climate"}, {"scope": "isotope", "variable": "precipitationIsotope"}]
+    make_lipd(tmp_path / "a.lpd", [{"variableName": "d18O", "interpretation": padded}], **CURATED)
+    assert answers_by_header(corpus_of(tmp_path))["d18O"][names.VARIABLE] == "precipitationIsotope"

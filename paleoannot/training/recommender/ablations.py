@@ -29,7 +29,7 @@ def ablate(
     """Trial -> field -> MRR in the distinct view, averaged over the first `folds` fifths of the studies."""
     results: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for fold in range(folds):
-        if validation := hold_out(corpus, terms, settings, seed, progress, fold):
+        if validation := hold_out(corpus, terms, settings, [seed], progress, fold):
             for trial, scores in (*_evidence_trials(validation), *_chain_trials(corpus.examples, fold, seed)):
                 for field in scores.keys() & FIELDS:
                     results[trial][field].append(scores[field])

@@ -28,14 +28,14 @@ def train_networks(
 
 
 def hold_out(
-    corpus: Corpus, terms: Terms, settings: Settings, seed: int, progress: Progress, fold: int = 0
+    corpus: Corpus, terms: Terms, settings: Settings, seeds: Sequence[int], progress: Progress, fold: int = 0
 ) -> Validation | None:
-    """One network trained without a fifth of the studies; nothing if there are too few to split."""
+    """Networks trained without a fifth of the studies; nothing if there are too few to split."""
     held_out = [example for example in corpus.examples if example.fold == fold]
     rest = [example for example in corpus.examples if example.fold != fold]
     if not held_out or not rest:
         return None
-    return Validation(*train_networks(rest, terms, settings, [seed], progress), held_out)
+    return Validation(*train_networks(rest, terms, settings, seeds, progress), held_out)
 
 
 def build(
@@ -45,24 +45,23 @@ def build(
     settings: Settings,
     seed: int,
     progress: Progress,
-    members: int = MEMBERS,
 ) -> dict[str, Score]:
     """Calibrate on held-out studies, train on all, and write the model. Returns the held-out scores."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # An older model stays whole until the new one is complete.
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            validation = hold_out(corpus, terms, settings, seed, progress)
+            seeds = range(seed, seed + MEMBERS)
+            validation = hold_out(corpus, terms, settings, seeds, progress)
             temperatures = validation.temperatures() if validation else {}
             scores = validation.scores(temperatures) if validation else {}
-            seeds = range(seed + 1, seed + 1 + members)
             encoder, networks = train_networks(corpus.examples, terms, settings, seeds, progress)
             record = {
                 "files": corpus.files,
                 "studies": len({example.study for example in corpus.examples}),
                 "examples": len(corpus.examples),
                 "seed": seed,
-                "members": members,
+                "members": MEMBERS,
                 "settings": asdict(settings),
                 "validation": {field: asdict(score) for field, score in scores.items()},
             }

@@ -14,8 +14,10 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from paleoannot import names
+from paleoannot.curation.questions import is_stated
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Column, Dataset, find_files, read
+from paleoannot.lipd.keys import interpretation_keys
 from paleoannot.recommend.clues import Clue, clues_for
 from paleoannot.recommend.features import features_of
 from paleoannot.recommend.observation import Answers, Observation, observe
@@ -66,7 +68,7 @@ def read_corpus(
     identities: dict[Path | str, list[str]] = {}
     for path in progress(list(find_files([folder])), "files"):
         try:
-            dataset = read(path)
+            dataset = _read(path)
         except PaleoannotError as error:
             corpus.unreadable.append(str(error))
             continue
@@ -85,13 +87,24 @@ def read_corpus(
     shuffler = random.Random(seed)
     kept: Counter[object] = Counter()
     for path in progress(shuffler.sample(paths, len(paths)), "files"):
-        corpus.examples += _from_file(read(path), studies[path], labels, terms, kept, shuffler)
+        corpus.examples += _from_file(_read(path), studies[path], labels, terms, kept, shuffler)
     for name in shuffler.sample(list(indexed), len(indexed)):
         fresh = [entry for entry in indexed[name] if f"tsid {entry.tsid}" not in in_files]
         corpus.examples += _from_catalogue(fresh, indexed[name], studies[name], terms, kept)
     if not any(example.answers.keys() - {names.ARCHIVE} for example in corpus.examples):
         raise PaleoannotError(f"{folder}: no LiPD file here has a column with a standard term to learn from")
     return corpus
+
+
+def _read(path: Path) -> Dataset:
+    """Without the empty interpretations that files pad with, so that the first is the first stated."""
+    dataset = read(path)
+    for column in dataset.columns:
+        stated = [node for index, node in enumerate(column.interpretations) if is_stated(column, index)]
+        for key in interpretation_keys(column.raw):
+            del column.raw[key]
+        column.raw["interpretation"] = stated
+    return dataset
 
 
 def _identity(dataset: Dataset) -> list[str]:

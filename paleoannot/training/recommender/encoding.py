@@ -11,6 +11,7 @@ from paleoannot import names
 from paleoannot.recommend import layout
 from paleoannot.recommend.model import NONE_OF_THESE, Description, Numbering
 from paleoannot.recommend.terms import Terms
+from paleoannot.recommend.usage import Usage, contexts
 from paleoannot.recommend.words import squeezed
 from paleoannot.training.recommender.corpus import Example
 
@@ -20,7 +21,7 @@ Floats = NDArray[np.float32]
 NO_TARGET = -1
 # A feature or term met in one study alone cannot be told from that study's other habits.
 _LEAST_STUDIES = 2
-_MOST_FEATURES = 24_000
+_MOST_FEATURES = 16_000
 _LONGEST_DETAIL = 32
 
 _SOURCE_WEIGHTS = {
@@ -66,6 +67,7 @@ class Encoder:
                 field: [term for term in self.terms.all(field) if counts[field, term] >= _LEAST_STUDIES]
                 for field in layout.CHAIN
             },
+            usage=self._usage(examples),
         )
         self.numbering = Numbering(self.description)
         self.feature_studies = np.array(
@@ -82,7 +84,7 @@ class Encoder:
     def encode(self, example: Example) -> Encoded:
         known = self.numbering.known(example.features)
         features = [(number, group) for group, numbers in enumerate(known) for number in numbers]
-        answers = {field: self._spelling(field, term) for field, term in example.answers.items()}
+        answers = self.answers(example)
         asked = asked_fields(example)
         targets = [
             self._place(field, answers.get(field)) if field in asked else NO_TARGET for field in layout.CHAIN
@@ -95,6 +97,19 @@ class Encoder:
             np.array([numbers for numbers, _ in clues], dtype=np.int64).reshape(-1, 4).T,
             np.array([strength for _, strength in clues], dtype=np.float32),
         )
+
+    def answers(self, example: Example) -> dict[str, str]:
+        return {field: self._spelling(field, term) for field, term in example.answers.items()}
+
+    def _usage(self, examples: Sequence[Example]) -> Usage:
+        listed = {field: set(self.terms.all(field)) for field in layout.CHAIN}
+        firsts = (each for each in examples if each.source in ("curated", "uncurated", "catalogue"))
+        usage: dict[str, Counter[str]] = defaultdict(Counter)
+        for _, chain in sorted({(each.study, tuple(sorted(self.answers(each).items()))) for each in firsts}):
+            for field, term in chain:
+                for context in contexts(field, dict(chain)):
+                    usage[context][term if term in listed[field] else NONE_OF_THESE] += 1
+        return {context: dict(counts) for context, counts in usage.items()}
 
     def _spelling(self, field: str, term: str) -> str:
         return self.terms.standard(field, term) if field == names.DETAIL else term

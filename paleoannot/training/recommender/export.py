@@ -15,6 +15,8 @@ from paleoannot.recommend import layout
 from paleoannot.recommend.model import NETWORK_FILE, Numbering, network_inputs
 from paleoannot.training.recommender.network import Network
 
+_LARGE = 10_000
+
 
 class _Member(nn.Module):
     """Features are most of a network's size, so each is kept as bytes and one scale."""
@@ -73,5 +75,21 @@ def export(networks: Sequence[Network], numbering: Numbering, folder: Path) -> N
             },
         )
     model = onnx.load_from_string(written.getvalue())
+    store_as_bytes(model.graph)
     onnx.helper.set_model_props(model, {"sizes": f"{numbering.feature_count} {numbering.row_count}"})
     (folder / NETWORK_FILE).write_bytes(model.SerializeToString())
+
+
+def store_as_bytes(graph: onnx.GraphProto) -> None:
+    """Keep each large matrix as bytes and a scale for each row. onnxruntime restores it once, on loading."""
+    for stored in [each for each in graph.initializer if each.data_type == onnx.TensorProto.FLOAT]:
+        matrix, name = onnx.numpy_helper.to_array(stored), stored.name
+        if matrix.ndim != 2 or matrix.size < _LARGE:
+            continue
+        scales = np.abs(matrix).max(axis=1, keepdims=True).clip(min=1e-9) / 127
+        parts = {f"{name}.bytes": (matrix / scales).round().astype(np.int8), f"{name}.scales": scales}
+        graph.initializer.remove(stored)
+        graph.initializer.extend(onnx.numpy_helper.from_array(part, key) for key, part in parts.items())
+        widen = onnx.helper.make_node("Cast", [f"{name}.bytes"], [f"{name}.wide"], to=onnx.TensorProto.FLOAT)
+        graph.node.insert(0, onnx.helper.make_node("Mul", [f"{name}.wide", f"{name}.scales"], [name]))
+        graph.node.insert(0, widen)

@@ -62,9 +62,6 @@ class Labels:
             versions.sort(key=lambda version: version.trust)
             first = self._merged(version.answers for version in versions)
             further = [self._held(column, n) for n in range(1, len(column.interpretations))]
-            # The catalogue skips an empty first interpretation, so its first is then one of the others.
-            if names.VARIABLE not in answers and any(names.VARIABLE in each for each in further):
-                first = _uninterpreted(first)
             interpretations = [first, *({**each, **_uninterpreted(first)} for each in further)]
             labels[column] = Label(interpretations, is_curated=versions[0].trust < _OWN)
         return labels

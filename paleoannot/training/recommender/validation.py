@@ -12,6 +12,7 @@ from scipy.special import log_softmax, softmax
 
 from paleoannot import names
 from paleoannot.recommend import layout
+from paleoannot.recommend.usage import usage_logits
 from paleoannot.training.recommender.batches import AFTER_KIND, BARE, Flags, candidate_logits
 from paleoannot.training.recommender.corpus import Example
 from paleoannot.training.recommender.encoding import (
@@ -63,6 +64,11 @@ class Validation:
         self._encoded = [encoder.encode(example) for example in examples]
         starts = np.cumsum(encoder.sizes) - encoder.sizes
         self._targets = np.stack([each.targets for each in self._encoded]) - starts
+        chains, self._usage = [encoder.answers(example) for example in examples], []
+        for field in layout.CHAIN:
+            places = {term: place for place, term in enumerate(encoder.terms.all(field))}
+            logits = [usage_logits(encoder.description.usage, field, chain, places) for chain in chains]
+            self._usage.append(np.array(logits, dtype=np.float32))
 
     def temperatures(self) -> dict[str, float]:
         """For each field, the divisor of the logits that makes the held-out answers likeliest."""
@@ -110,7 +116,8 @@ class Validation:
                 candidate_logits(network, self._encoder, batch, flags, chain) for network in self._networks
             ]
             chunks.append(torch.stack(each).mean(0))
-        return [field.numpy() for field in torch.split(torch.cat(chunks), self._encoder.sizes, 1)]
+        fields = torch.split(torch.cat(chunks), self._encoder.sizes, 1)
+        return [field.numpy() + usage for field, usage in zip(fields, self._usage, strict=True)]
 
 
 def _surprise(temperature: float, logits: NDArray[np.float32], targets: Integers, weights: Floats) -> float:
