@@ -21,6 +21,8 @@ def decode(data: bytes) -> str:
 
 def printable(text: str) -> str:
     """One line that cannot steer a terminal."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 

@@ -57,6 +57,13 @@ class Stepper:
         unsettled = (question for standing in self.standings().values() for question in standing.unsettled)
         return [question for question in (*archive, *unsettled) if question not in self.answered]
 
+    def open_columns(self) -> set[str]:
+        """Those with an open question. The data set's own is the empty id."""
+        standings = self.standings().items()
+        found = {id for id, standing in standings if not self.answered.issuperset(standing.unsettled)}
+        is_done = ARCHIVE_QUESTION in self.answered or is_settled(self.dataset, ARCHIVE_QUESTION)
+        return found if is_done else {*found, ""}
+
     def offer(self) -> Offer:
         return offer_for(self.target, self.question, self.recommender) if self.question else Offer()
 

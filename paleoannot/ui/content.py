@@ -1,7 +1,7 @@
 """Building styled text. Textual reads a `str` as markup, so everything shown is made here instead."""
 
 from rich.cells import chop_cells
-from textual.content import Content
+from textual.content import Content, Span
 
 from paleoannot.text import printable
 
@@ -16,13 +16,21 @@ Part = str | tuple[str, str] | Content
 
 def line(*parts: Part) -> Content:
     """Join plain strings, (string, style) pairs and other lines."""
-    return Content.assemble(*map(_safe, parts))
-
-
-def _safe(part: Part) -> Part:
-    if isinstance(part, tuple):
-        return printable(part[0]), part[1]
-    return printable(part) if isinstance(part, str) else part
+    if len(parts) == 1 and isinstance(parts[0], Content):
+        return parts[0]
+    plain, spans = "", []
+    for part in parts:
+        start = len(plain)
+        if isinstance(part, Content):
+            plain += part.plain
+            spans += [Span(span.start + start, span.end + start, span.style) for span in part.spans]
+        elif isinstance(part, str):
+            plain += printable(part)
+        else:
+            plain += printable(part[0])
+            if all(part):
+                spans.append(Span(start, len(plain), part[1]))
+    return Content(plain, spans, strip_control_codes=False)
 
 
 def fit(part: Part, width: int) -> Content:

@@ -1,15 +1,30 @@
 """The two widgets that screens are made of. Both draw only what is visible."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import zip_longest
 
-from textual.content import Content
+from rich.segment import Segment
+from rich.style import Style as RichStyle
+from textual.content import Content, Span
 from textual.geometry import Region, Size
 from textual.strip import Strip
-from textual.visual import Visual
+from textual.style import Style
 from textual.widget import Widget
 
 from paleoannot.ui.content import MUTED, fit, highlighted, line
+
+
+@lru_cache(maxsize=1024)
+def _strip(plain: str, spans: tuple[Span, ...], width: int, base: Style, _theme: str) -> Strip:
+    """Several times quicker than Textual's own way, which also wraps and aligns."""
+    text = Content(plain, list(spans)).truncate(width, ellipsis=True, pad=True)
+    return Strip([Segment(part, _rich_style(style)) for part, style in text.render(base, end="")], width)
+
+
+@lru_cache(maxsize=256)
+def _rich_style(style: Style) -> RichStyle:
+    return style.rich_style
 
 
 class Panel(Widget):
@@ -32,12 +47,11 @@ class Panel(Widget):
             self.refresh(*changed)
 
     def render_line(self, y: int) -> Strip:
-        if self._drawn_for != self.content_size:
+        size, style = self.content_size, self.visual_style
+        if self._drawn_for != size:
             self._lay_out()
         text = self._lines[y] if y < len(self._lines) else Content()
-        return Visual.to_strips(
-            self, text or Content(" "), self.content_size.width, 1, self.visual_style, pad=True
-        )[0]
+        return _strip(text.plain, tuple(text.spans), size.width, style, self.app.theme)
 
     def _lay_out(self) -> None:
         width, height = self._drawn_for = self.content_size

@@ -89,14 +89,14 @@ class KeyScreen(Screen[None], inherit_bindings=False):
             panel.redraw()
 
     def say(self, message: str, style: str = "") -> None:
-        """Shown until the next key."""
-        if not (message or self.message):
-            return
+        """Shown until the next key: in the key bar if it fits, which leaves the layout still."""
         self.message = line((message, style))
-        height = len(self._message_lines(self.app.size.width - 2)) if message else 0
+        height = len(self._message_lines(self.key_bar.content_size.width or self.app.size.width - 2))
         self.message_line.styles.height = height
         self.message_line.display = bool(height)
-        self.message_line.redraw()
+        if message:
+            self.message_line.redraw()
+            self.key_bar.redraw()
 
     async def take_input(self, event: events.Event) -> bool:
         """Edit `typed` with a key or paste. What is not taken goes to the bindings."""
@@ -156,11 +156,14 @@ class KeyScreen(Screen[None], inherit_bindings=False):
         return [binding for base in screens for binding in vars(base).get("BINDINGS", ())]
 
     def _message_lines(self, width: int) -> list[Content]:
-        return wrapped(self.message, width, _MESSAGE_LINES)
+        return wrapped(self.message, width, _MESSAGE_LINES) if self.message.cell_length > width else []
 
     def _draw_keys(self, width: int, _height: int) -> list[Content]:
         hints = [line((keys[0], ACCENT), " ", b.description) for keys, b in self.commands() if b.show]
-        # Save, help and quit come last and always stay.
-        while len(hints) > len(EVERYWHERE) and sum(hint.cell_length + 2 for hint in hints) - 2 > width:
-            del hints[-len(EVERYWHERE)]
-        return [Content("  ").join(hints)]
+        said = self.message if self.message.cell_length <= width else Content()
+        room = width - said.cell_length if said else width + 2
+        while sum(hint.cell_length + 2 for hint in hints) > room:
+            # Save, help and quit come last, and go last.
+            del hints[-len(EVERYWHERE) if len(hints) >= len(EVERYWHERE) else -1]
+        keys = Content("  ").join(hints)
+        return [line(said, " " * (width - said.cell_length - keys.cell_length), keys) if said else keys]

@@ -53,7 +53,7 @@ def column_heading(column: Column, width: int) -> list[Content]:
     values = line((f"n {summary.count:,}{missing} · ", MUTED), summary.range)
     if header.cell_length + values.cell_length + 2 <= width:
         return [spread(header, values, width)]
-    return wrapped(line(header, "  ", values), width, 3)
+    return [*wrapped(header, width, 2), values]
 
 
 def column_evidence(column: Column, findings: Sequence[Finding], width: int, height: int) -> list[Content]:

@@ -58,7 +58,7 @@ class StepperView(KeyScreen):
         if stepper := self.stepper:
             if self.is_surveyed:
                 self.standings = stepper.standings()
-                self._open_columns = {each.column for each in stepper.open_questions()}
+                self._open_columns = stepper.open_columns()
             self._list.show(len(self._entries), self._entries.index(stepper.target))
         super().redraw()
 
