@@ -21,6 +21,7 @@ _SURE = 0.9
 _FEWEST_CONTENT_WORDS = 3
 _WORDS_SHOWN = 4
 _WORDS_WEIGHED = 150
+_TELLING_LOG_ODDS = -2.2  # The word alone gives the field one chance in ten.
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,9 @@ class FieldClassifier:
         """For each field, the words of the text that speak most for it."""
         distinct = list(dict.fromkeys(content_words(clean(text))))[:_WORDS_WEIGHED]
         alone = np.array([self._model.log_odds([word]) for word in distinct]).reshape(-1, len(FIELD_NAMES))
-        return {
-            name: [distinct[n] for n in np.argsort(-alone[:, FIELD_NAMES.index(name)])[:_WORDS_SHOWN]]
-            for name in fields
-        }
+        explained = {}
+        for name in fields:
+            support = alone[:, FIELD_NAMES.index(name)]
+            best = np.argsort(-support)[:_WORDS_SHOWN]
+            explained[name] = [distinct[n] for n in best if support[n] > _TELLING_LOG_ODDS]
+        return explained

@@ -98,5 +98,5 @@ def test_macro_comes_from_mean_precision_and_mean_recall():
 def test_thresholds_rise_from_assistant_to_scientometric():
     chance = np.random.default_rng(0)
     probabilities = chance.random((5000, 1))
-    cuts = choose_thresholds(chance.random((5000, 1)) < probabilities, probabilities, np.ones(5000))
+    cuts = choose_thresholds(chance.random((5000, 1)) < probabilities, probabilities, np.arange(5000) < 500)
     assert cuts["assistant"][0] < cuts["balanced"][0] < 0.5 < cuts["scientometric"][0]

@@ -18,12 +18,12 @@ from paleoannot.fields.model import FORMAT_VERSION, SCORES_FILE, SETTINGS_FILE, 
 from paleoannot.fields.terms import Terms
 from paleoannot.fields.words import content_words
 from paleoannot.training.fields.blend import fit_blend
-from paleoannot.training.fields.corpus import Corpus, Example, label_matrix, load_corpus
+from paleoannot.training.fields.corpus import Corpus, Example, is_research_data, label_matrix, load_corpus
 from paleoannot.training.fields.evaluation import evaluate
 from paleoannot.training.fields.export import export_encoder, export_head
 from paleoannot.training.fields.finetune import fine_tune, load_pretrained
 from paleoannot.training.fields.metrics import choose_thresholds
-from paleoannot.training.fields.mixture import TITLE, augmented, rebalanced, source_weights
+from paleoannot.training.fields.mixture import TITLE, augmented
 from paleoannot.training.fields.networks import Vectors, fit_terms, log_odds
 from paleoannot.training.fields.paleo import DECOY, PaleoFile, read_paleo
 from paleoannot.training.fields.tfidf import best_terms, tfidf_rows
@@ -58,7 +58,7 @@ def _build(
     examples, validation = augmented(corpus.train, files), corpus.validation
     encoder, tokenizer = load_pretrained(pretrained, folder)
     tell(f"Fine-tuning {pretrained}")
-    output = fine_tune(encoder, tokenizer, rebalanced(examples))
+    output = fine_tune(encoder, tokenizer, examples)
     export_encoder(encoder, folder)
 
     tell("Training the tf-idf network")
@@ -70,7 +70,7 @@ def _build(
     members = [log_odds(output, embed(folder, validation)), log_odds(network, tfidf_rows(terms, validation))]
     truth = label_matrix(validation)
     blend = fit_blend(members, truth)
-    thresholds = choose_thresholds(truth, expit(blend(members)), source_weights(validation))
+    thresholds = choose_thresholds(truth, expit(blend(members)), is_research_data(validation))
 
     export_head(output, encoder.width, network, blend, folder)
     write_json(folder / TERMS_FILE, {"terms": names, "idf": idf}, separators=(",", ":"))

@@ -22,12 +22,11 @@ from paleoannot.fields import FIELD_NAMES, USES
 from paleoannot.fields.encoder import token_ids
 from paleoannot.fields.terms import Terms
 from paleoannot.fields.words import content_words
-from paleoannot.training.fields.corpus import RESEARCH_DATA, Corpus, from_sources, label_matrix
+from paleoannot.training.fields.corpus import Corpus, is_research_data, label_matrix
 from paleoannot.training.fields.evaluation import RESEARCH
 from paleoannot.training.fields.finetune import load_pretrained
 from paleoannot.training.fields.fitting import Batch, batch_size, equal_length_batches, fit
 from paleoannot.training.fields.metrics import Numbers, Thresholds, choose_thresholds, scores_by_use
-from paleoannot.training.fields.mixture import source_weights
 from paleoannot.training.fields.networks import fit_terms, log_odds
 from paleoannot.training.fields.tfidf import best_terms, tfidf_rows
 
@@ -46,11 +45,11 @@ class _Trained:
 def compare(corpus: Corpus, pretrained: str) -> Iterator[dict[str, Any]]:
     """Each candidate's test scores, as soon as it is trained."""
     validation, truth = corpus.validation, label_matrix(corpus.test)
-    research = from_sources(corpus.test, RESEARCH_DATA)
+    research = is_research_data(corpus.test)
     for trained in _candidates(corpus, pretrained):
         on_validation, on_test = np.split(trained.probabilities, [len(validation)])
         thresholds = trained.thresholds or choose_thresholds(
-            label_matrix(validation), on_validation, source_weights(validation)
+            label_matrix(validation), on_validation, is_research_data(validation)
         )
         found = {"all": scores_by_use(truth, on_test, thresholds)}
         if research.any():

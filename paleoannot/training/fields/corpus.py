@@ -118,3 +118,7 @@ def label_matrix(examples: list[Example]) -> NDArray[np.bool_]:
 
 def from_sources(examples: list[Example], sources: Iterable[str]) -> NDArray[np.bool_]:
     return np.isin([example.source for example in examples], list(sources))
+
+
+def is_research_data(examples: list[Example]) -> NDArray[np.bool_]:
+    return from_sources(examples, RESEARCH_DATA)

@@ -1,5 +1,6 @@
 """Fine-tuning a pretrained sentence encoder on the 20 fields."""
 
+import random
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,10 @@ from paleoannot.fields.encoder import TOKENIZER_FILE, load_tokenizer, token_ids
 from paleoannot.fields.words import content_words
 from paleoannot.training.fields.corpus import Example
 from paleoannot.training.fields.fitting import Batch, equal_length_batches, fit
-from paleoannot.training.fields.mixture import rare_field_weights, targets
+from paleoannot.training.fields.mixture import rare_field_weights, rebalanced, targets
+
+# For each pass, its share of the full learning rate and the share of words that it drops.
+_PASSES = ((1.0, 0.0), (0.7, 0.15))
 
 
 class MeanPooled(nn.Module):
@@ -36,7 +40,7 @@ class MeanPooled(nn.Module):
 def load_pretrained(name: str, folder: Path) -> tuple[MeanPooled, Tokenizer]:
     """A BERT-type model, by its folder or its name on the hub. Saves its tokenizer in `folder`."""
     try:
-        # One pass cannot overfit, and dropout is slow on a CPU.
+        # Dropout is slow on a CPU, so the second pass drops words instead.
         bert = AutoModel.from_pretrained(
             name, attn_implementation="eager", hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
         )
@@ -49,11 +53,26 @@ def load_pretrained(name: str, folder: Path) -> tuple[MeanPooled, Tokenizer]:
 
 
 def fine_tune(encoder: MeanPooled, tokenizer: Tokenizer, examples: list[Example]) -> nn.Linear:
-    """One pass over the examples. Changes `encoder`, and returns the layer from its output to log-odds."""
+    """Two passes over the examples. Changes `encoder`; returns the layer from its output to log-odds."""
     torch.manual_seed(0)
     output = nn.Linear(encoder.width, len(FIELD_NAMES))
     nn.init.constant_(output.bias, -2.5)
-    sequences = [token_ids(tokenizer, content_words(example.payload)) for example in examples]
+    for seed, (pace, dropped) in enumerate(_PASSES):
+        one_pass(encoder, output, tokenizer, rebalanced(examples, seed), pace, dropped)
+    return output
+
+
+def one_pass(
+    encoder: MeanPooled,
+    output: nn.Linear,
+    tokenizer: Tokenizer,
+    examples: list[Example],
+    pace: float,
+    dropped: float,
+) -> None:
+    chance = random.Random(0)
+    contents = ([w for w in content_words(each.payload) if chance.random() >= dropped] for each in examples)
+    sequences = [token_ids(tokenizer, content) for content in contents]
     wanted = torch.from_numpy(targets(examples))
     rare = torch.from_numpy(rare_field_weights(wanted.numpy()))
     size = 32
@@ -66,6 +85,8 @@ def fine_tune(encoder: MeanPooled, tokenizer: Tokenizer, examples: list[Example]
         )
         return total / size  # A length's last, small batch must not count as a whole one.
 
-    groups = [{"params": encoder.parameters(), "lr": 1.5e-4}, {"params": output.parameters(), "lr": 2e-3}]
+    groups = [
+        {"params": encoder.parameters(), "lr": 1.5e-4 * pace},
+        {"params": output.parameters(), "lr": 2e-3 * pace},
+    ]
     fit(encoder, groups, equal_length_batches(sequences, size, epochs=1), loss)
-    return output

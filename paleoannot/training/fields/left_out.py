@@ -14,11 +14,10 @@ from scipy.special import expit
 from paleoannot.fields.terms import Terms
 from paleoannot.training.fields.blend import fit_blend
 from paleoannot.training.fields.build import embed
-from paleoannot.training.fields.corpus import Corpus, Example, from_sources, label_matrix
+from paleoannot.training.fields.corpus import Corpus, Example, from_sources, is_research_data, label_matrix
 from paleoannot.training.fields.export import export_encoder
 from paleoannot.training.fields.finetune import load_pretrained
 from paleoannot.training.fields.metrics import Numbers, Thresholds, choose_thresholds, scores_by_use
-from paleoannot.training.fields.mixture import source_weights
 from paleoannot.training.fields.networks import Vectors, fit_embeddings, fit_terms, log_odds
 from paleoannot.training.fields.tfidf import best_terms, tfidf_rows
 
@@ -70,5 +69,5 @@ def _train_and_predict(train: Split, validation: Split, test: Split) -> tuple[Nu
 
     truth, on_validation = label_matrix(validation[0]), members(validation)
     blend = fit_blend(on_validation, truth)
-    thresholds = choose_thresholds(truth, expit(blend(on_validation)), source_weights(validation[0]))
+    thresholds = choose_thresholds(truth, expit(blend(on_validation)), is_research_data(validation[0]))
     return expit(blend(members(test))), thresholds

@@ -14,6 +14,7 @@ Thresholds = dict[str, list[float]]
 _CUTS = np.linspace(0.04, 0.96, 47)
 # Records this near a cut, in log-odds, count in part, so a rare field's cut does not hang on one of them.
 _BLUR = 0.35
+_OWN_SAY = 0.5
 
 
 def f_score(precision: Any, recall: Any, beta: float) -> Any:
@@ -43,19 +44,29 @@ def scores_by_use(
     }
 
 
-def choose_thresholds(truth: Labels, probabilities: Numbers, weights: Numbers) -> Thresholds:
-    """For each use and field, the cut with the best weighted f-score."""
-    log_odds, wanted = _log_odds(probabilities), weights @ truth
-    hits, offered = [], []
-    for cut in _log_odds(_CUTS):
-        chosen = (1 + np.tanh((log_odds - cut) / (2 * _BLUR))) / 2
-        hits.append(weights @ (chosen * truth))
-        offered.append(weights @ chosen)
-    precision, recall = _ratio(np.array(hits), np.array(offered)), _ratio(np.array(hits), wanted)
-    best = [_CUTS[f_score(precision, recall, beta).argmax(axis=0)] for beta in USES.values()]
+def choose_thresholds(truth: Labels, probabilities: Numbers, research: Labels) -> Thresholds:
+    """For each use and field, the cut that best serves that field, all records, and the `research` ones.
+
+    A cut chosen for its field alone does worse on new records.
+    """
+    wanted = truth.sum(axis=0)
+    overall = _curves(truth, probabilities)
+    groups = [overall, _curves(truth[research], probabilities[research])] if research.any() else [overall]
+    best = []
+    for beta in USES.values():
+        macro = np.mean([f_score(p.mean(axis=1), r.mean(axis=1), beta) for p, r in groups], axis=0)
+        best.append(_CUTS[(_OWN_SAY * f_score(*overall, beta) + macro[:, None]).argmax(axis=0)])
     # A stricter use never offers a field that a more lenient one does not.
     cuts = np.maximum.accumulate(np.where(wanted > 0, best, 0.5))
     return dict(zip(USES, cuts.round(2).tolist(), strict=True))
+
+
+def _curves(truth: Labels, probabilities: Numbers) -> tuple[Numbers, Numbers]:
+    """Precision and recall, as [cut, field]."""
+    log_odds = _log_odds(probabilities)
+    chosen = np.array([(1 + np.tanh((log_odds - cut) / (2 * _BLUR))) / 2 for cut in _log_odds(_CUTS)])
+    hits = (chosen * truth).sum(axis=1)
+    return _ratio(hits, chosen.sum(axis=1)), _ratio(hits, truth.sum(axis=0))
 
 
 def _log_odds(probabilities: Numbers) -> Numbers:

@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 
 from paleoannot.fields import FIELD_NAMES
 from paleoannot.fields.words import words
-from paleoannot.training.fields.corpus import RESEARCH_DATA, Example, best_labels, from_sources, label_matrix
+from paleoannot.training.fields.corpus import (
+    RESEARCH_DATA,
+    Example,
+    best_labels,
+    from_sources,
+    is_research_data,
+    label_matrix,
+)
 from paleoannot.training.fields.paleo import EARTH, PALEO, PaleoFile, decoys, paleo_examples
 
 TITLE = "title"
@@ -29,9 +36,9 @@ def augmented(train: list[Example], files: list[PaleoFile]) -> list[Example]:
     return train + short + paleo_examples(files) + decoys(train, files)
 
 
-def rebalanced(examples: list[Example]) -> list[Example]:
-    """For a single costly pass: research data repeated, and a source's commonest fields cut short."""
-    shuffled = random.Random(0).sample(examples, len(examples))
+def rebalanced(examples: list[Example], seed: int) -> list[Example]:
+    """For one costly pass: research data repeated, and a source's commonest fields cut short."""
+    shuffled = random.Random(seed).sample(examples, len(examples))
     seen: Counter[tuple[str, str]] = Counter()
     kept = []
     for example, label in zip(shuffled, best_labels(shuffled), strict=True):
@@ -42,7 +49,7 @@ def rebalanced(examples: list[Example]) -> list[Example]:
 
 
 def source_weights(examples: list[Example]) -> NDArray[np.float32]:
-    return np.where(from_sources(examples, RESEARCH_DATA), RESEARCH_DATA_WEIGHT, 1).astype(np.float32)
+    return np.where(is_research_data(examples), RESEARCH_DATA_WEIGHT, 1).astype(np.float32)
 
 
 def targets(examples: list[Example]) -> NDArray[np.float32]:
