@@ -26,6 +26,7 @@ async def draw(name, path, keys):
         app.workspace.discard()
     # Without its web fonts, the picture fetches nothing.
     picture = re.sub(r"@font-face \{.*?\}\s*", "", picture, flags=re.DOTALL)
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     (IMAGES / f"{name}.svg").write_text(picture, encoding="utf-8")
 
 
@@ -37,9 +38,9 @@ def main():
         samples.mkdir()
         for sample in Path(find_spec("pylipd").origin).with_name("data").rglob("*.lpd"):
             shutil.copyfile(sample, samples / sample.name)
-        to_proxy = ["enter", "enter", "enter"]
-        asyncio.run(draw("stepper", samples / "Ocn-RedSea.Felis.2000.lpd", to_proxy))
-        asyncio.run(draw("queue", samples, ["b", "tab"]))
+        to_proxy = ["enter", "c", *"mgca", "enter", "enter", "enter"]
+        asyncio.run(draw("stepper", samples / "RC24_08GC.Arbuszewski.2013.lpd", to_proxy))
+        asyncio.run(draw("queue", samples, ["b"]))
 
 
 if __name__ == "__main__":
