@@ -113,10 +113,14 @@ def observe_dataset(dataset: Dataset) -> Observation:
         written={names.ARCHIVE: (dataset.get(names.ARCHIVE),)},
         titles=tuple(dataset.titles[:_MOST_TITLES]),
         site_name=dataset.site_name,
-        latitude=dataset.latitude,
-        longitude=dataset.longitude,
-        elevation=dataset.elevation,
+        latitude=_within(dataset.latitude, 90),
+        longitude=_within(dataset.longitude, 360),
+        elevation=_within(dataset.elevation, 12_000),
     )
+
+
+def _within(coordinate: float | None, bound: float) -> float | None:
+    return coordinate if coordinate is not None and abs(coordinate) <= bound else None
 
 
 def _written(column: Column, field: str, interpretation: int) -> tuple[str, ...]:

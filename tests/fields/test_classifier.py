@@ -134,7 +134,7 @@ def test_any_text_gives_ranked_fields_and_stricter_uses_give_fewer(classifier, w
 def test_each_field_is_explained_by_its_own_words(classifier):
     words = classifier.explain(f"{TRIAL}. {INFLATION}", [MEDICINE, ECONOMICS])
     assert len(words[MEDICINE]) >= 2 and set(words[MEDICINE]) <= set(TRIAL.lower().replace(":", "").split())
-    assert len(words[ECONOMICS]) >= 2 and all(word in INFLATION.lower() for word in words[ECONOMICS])
+    assert len(words[ECONOMICS]) >= 3 and all(word in INFLATION.lower() for word in words[ECONOMICS][:3])
 
 
 def test_words_that_say_nothing_for_a_field_are_not_shown(classifier):

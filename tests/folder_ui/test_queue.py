@@ -139,3 +139,11 @@ async def test_discarding_drops_only_the_decisions_since_the_last_save(folder):
         assert len(read_log(log)) > 2
         await pilot.press("q", "d")
     assert [decision.action for decision in read_log(log)] == ["set", "ask"]
+
+
+async def test_a_row_that_is_cut_short_is_shown_whole_when_highlighted(tmp_path):
+    make_lipd(tmp_path / "a.lpd", [{"variableName": "uncertainty_temperature"}], archiveType="Coral")
+    async with curating(tmp_path) as pilot:
+        assert "inferredMaterial temperature" in " ".join(
+            (await press(pilot, "b", "enter")).replace("│", "").split()
+        )

@@ -140,7 +140,7 @@ def test_a_held_term_conditions_the_rest_of_the_chain(recommender, opened):
 def test_the_archive_comes_from_the_evidence(recommender, opened):
     title = "A stalagmite record of the monsoon from Dongge Cave"
     assert (
-        first(recommender.rank_archive(opened(D18O, archiveType=None, pub=[{"title": title}])))
+        first(recommender.rank_archive(opened(D18O, archiveType=None, geo=None, pub=[{"title": title}])))
         == "Speleothem"
     )
     assert first(recommender.rank_archive(opened(D18O, archiveType="tree", pub=[]))) == "Wood"

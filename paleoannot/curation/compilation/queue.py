@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from operator import attrgetter
 from pathlib import Path
 
 from paleoannot.curation.compilation.cells import Cell, Topic
@@ -96,7 +95,7 @@ class Queue:
 
     def reorder(self) -> None:
         self.waiting, self.safe = (
-            sorted(chain.from_iterable(found.values()), key=attrgetter("count"), reverse=True)
+            sorted(chain.from_iterable(found.values()), key=lambda group: (-group.count, group.topic))
             for found in (self._groups, self._safe_groups)
         )
 

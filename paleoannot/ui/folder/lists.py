@@ -44,7 +44,10 @@ class ListDialog(Dialog):
         whole = self.row(self.rows.cursor, _ANY_WIDTH).plain.split()
         if fit(self.row(self.rows.cursor, width - 1), width - 1).plain.split() == whole:
             return [self.note()]
-        return [self.note(), *wrapped((" ".join(whole), MUTED), width, height - 1)]
+        return [
+            self.note(),
+            *wrapped((" ".join(whole).removeprefix("[x] ").removeprefix("[ ] "), MUTED), width, height - 1),
+        ]
 
 
 class ProgressDialog(Dialog):
@@ -71,7 +74,7 @@ class ProgressDialog(Dialog):
     def on_mount(self) -> None:
         box = self.query_one("#box")
         box.styles.height, box.styles.max_width = 6, 70
-        self.app.run_worker(self._work())  # The app's, since it outlasts this screen.
+        self.app.run_worker(self._work)  # The app's, since it outlasts this screen.
 
     async def take_input(self, event: events.Event) -> bool:
         """No key may edit or quit while files are being written."""
