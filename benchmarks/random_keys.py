@@ -1,6 +1,6 @@
 """Drive the app with seeded random keys and resizes: it must not crash, nor save what it did not show.
 
-usage: python benchmarks/random_keys.py FOLDER [--files 300] [--keys 80] [--seed 0]
+usage: python benchmarks/random_keys.py FOLDER [--files 300] [--together 1] [--keys 80] [--seed 0]
 """
 
 import argparse
@@ -13,9 +13,10 @@ import tempfile
 import traceback
 from pathlib import Path
 
-from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import find_files, read
 from paleoannot.ui.app import PaleoannotApp
+from paleoannot.ui.folder.lists import ProgressDialog
+from paleoannot.ui.folder.saving import ReviewMany
 from paleoannot.ui.saving import Review
 
 # No "/" is ever typed into a path, so a copy can only be saved inside the scratch folder.
@@ -77,33 +78,58 @@ async def mash(path, seed, keys):
     return saves
 
 
+async def mash_folder(folder, seed, keys):
+    """Returns how many saves were checked."""
+    chance, saves = random.Random(seed), 0
+    files = list(find_files([folder]))
+    app = PaleoannotApp([folder])
+    async with app.run_test(size=SIZES[0]) as pilot:
+        for key in [*chance.choices([*KEYS, *"bbbhoLN", "enter"], k=keys), *["escape"] * 4, "s", "enter"]:
+            if chance.random() < 0.04:
+                await pilot.resize_terminal(*chance.choice(SIZES))
+            screen, before = app.screen, [path.read_bytes() for path in files]
+            if key == "slash" and getattr(screen, "typed", None) is not None:
+                continue
+            await pilot.press(key)
+            while isinstance(app.screen, ProgressDialog):
+                await pilot.pause(0.02)
+            if before != [path.read_bytes() for path in files]:
+                assert isinstance(screen, (Review, ReviewMany)), f"{key} saved without a review"
+                saves += 1
+    assert not app.return_code, app.farewell
+    return saves
+
+
+def drive(sources, seed, keys):
+    """The app on a copy of one file, or on a folder of copies."""
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        os.environ["PALEOANNOT_HOME"] = scratch
+        (folder := Path(scratch, "files")).mkdir()
+        copies = [Path(shutil.copyfile(source, folder / source.name)) for source in sources]
+        return asyncio.run(mash_folder(folder, seed, keys) if copies[1:] else mash(copies[0], seed, keys))
+
+
 def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--files", type=int, default=300)
+    parser.add_argument("--together", type=int, default=1, help="files in each run; more make a folder")
     parser.add_argument("--keys", type=int, default=80)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    files = list(find_files([options.folder.absolute()]))
-    random.Random(options.seed).shuffle(files)
-    driven = saves = failures = 0
-    for seed, source in enumerate(files[: options.files], options.seed):
-        with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-            os.environ["PALEOANNOT_HOME"] = scratch
-            copy = Path(shutil.copyfile(source, Path(scratch, source.name)))
-            try:
-                read(copy)
-            except PaleoannotError:
-                continue
-            driven += 1
-            try:
-                saves += asyncio.run(mash(copy, seed, options.keys))
-            except Exception:
-                failures += 1
-                print(f"{source} with seed {seed}:\n{traceback.format_exc(-4)}", flush=True)
-    print(f"{driven} files, {options.keys} keys each, {saves} saves checked, {failures} failures")
+    files = [path for path in find_files([options.folder.absolute()]) if path.stat().st_size]
+    files = random.Random(options.seed).sample(files, min(options.files, len(files)))
+    saves = failures = 0
+    for start in range(0, len(files), options.together):
+        sources, seed = files[start : start + options.together], options.seed + start
+        try:
+            saves += drive(sources, seed, options.keys)
+        except Exception:
+            failures += 1
+            print(f"{sources[0]} with seed {seed}:\n{traceback.format_exc(-4)}", flush=True)
+    print(f"{len(files)} files, {options.keys} keys a run, {saves} saves checked, {failures} failures")
     raise SystemExit(bool(failures))
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from benchmarks.random_keys import mash_folder
 from paleoannot.ui.folder.overview import OverviewScreen
 from tests.app.driving import question, search
 from tests.compilation.running import contents, run
@@ -84,3 +85,8 @@ async def test_like_columns_in_all_files_are_one_step_of_undo(tmp_path):
         assert not pilot.app.workspace.pending
         await press(pilot, "r", "s", "enter")
     assert [columns_of(path)[0].get("proxy") for path in (other, ice)] == ["d18O", None]
+
+
+async def test_random_keys_neither_crash_nor_save_without_a_review(folder, monkeypatch):
+    monkeypatch.chdir(folder.parent)
+    assert await mash_folder(folder, seed=1, keys=80)

@@ -2,7 +2,7 @@ from paleoannot.curation.compilation.decisions import read_log
 from tests.app.driving import question, search
 from tests.compilation.running import contents, make_ages, run
 from tests.folder_ui.driving import curating, find_decision, press
-from tests.lipd_files import columns_of, metadata_of
+from tests.lipd_files import columns_of, make_lipd, metadata_of
 
 
 def units(folder):
