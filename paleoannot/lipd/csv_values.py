@@ -5,8 +5,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
+from operator import itemgetter
 from unicodedata import normalize
 
 from paleoannot.lipd import limits
@@ -33,7 +35,7 @@ class Sheet:
     decimal_comma: bool = False
 
     def cells(self, number: int) -> list[str]:
-        return [cell for run in self.runs.get(number, ()) for cell in run.split(_JOINT)]
+        return _JOINT.join(runs).split(_JOINT) if (runs := self.runs.get(number)) else []
 
 
 def read_sheet(text: str, wanted: Collection[int], width: int) -> Sheet:
@@ -51,17 +53,23 @@ def read_sheet(text: str, wanted: Collection[int], width: int) -> Sheet:
             while len(row) > width and not row[-1].strip():
                 row.pop()
         sheet.widths.update(map(len, block))
+        shortest = min(map(len, block))
         for number, runs in sheet.runs.items():
-            runs.append(_JOINT.join([row[number - 1].strip() if number <= len(row) else "" for row in block]))
+            cells = (
+                map(itemgetter(number - 1), block)
+                if number <= shortest
+                else (row[number - 1] if number <= len(row) else "" for row in block)
+            )
+            runs.append(_JOINT.join(map(str.strip, cells)))
     return sheet
 
 
 def to_numbers(cells: list[str], missing: str = "", decimal_comma: bool = False) -> list[float | None]:
     """NaN for a missing value, None for text."""
-    numbers = [_number(cell) for cell in cells]
+    numbers = _numbers(cells)
     if None in numbers or decimal_comma:
-        numbers = [_number(cell) for cell in _in_plain_notation(cells, decimal_comma)]
-    if missing:
+        numbers = _numbers(_in_plain_notation(cells, decimal_comma))
+    if missing.lower() not in MISSING:
         declared = _number(missing)
         numbers = [
             math.nan if cell == missing or (declared is not None and number == declared) else number
@@ -74,11 +82,11 @@ def to_numbers(cells: list[str], missing: str = "", decimal_comma: bool = False)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
-    lines = (line[0] for line in _LINE.finditer(text))
+    lines = map(re.Match.group, _LINE.finditer(text))
     return (
         row
         for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        if any(map(str.strip, row))
+        if row and (row[0].strip() or any(map(str.strip, row)))
     )
 
 
@@ -107,12 +115,22 @@ def _heading_rows(rows: list[list[str]]) -> int:
 
 def _has_decimal_comma(rows: list[list[str]], delimiter: str) -> bool:
     """Whether the table as a whole writes 2,5, so that a column of 2.400 and 14.800 holds thousands."""
+    if delimiter == ",":
+        return False  # A quoted 2,5 is then as likely a list of two samples.
     cells = [cell.strip() for row in rows for cell in row[:_SAMPLE_ROWS]]
     commas = [cell for cell in cells if _COMMA_DECIMAL.fullmatch(cell)]
-    # Among commas, a quoted 2,5 is as likely a list of two samples.
-    if delimiter == "," or not any(delimiter == ";" or not _COMMA_GROUPED.fullmatch(cell) for cell in commas):
+    if not any(delimiter == ";" or not _COMMA_GROUPED.fullmatch(cell) for cell in commas):
         return False
     return not any("." in c and _number(c) is not None and not _POINT_GROUPED.fullmatch(c) for c in cells)
+
+
+def _numbers(cells: list[str]) -> list[float | None]:
+    """Most columns hold plain numbers only, and can be read in one go."""
+    with suppress(ValueError):
+        numbers: list[float | None] = [*map(float, cells)]
+        if math.inf not in numbers and -math.inf not in numbers and "_" not in "".join(cells):
+            return numbers
+    return [*map(_number, cells)]
 
 
 def _number(cell: str) -> float | None:

@@ -6,7 +6,7 @@ import csv
 import math
 from array import array
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from paleoannot import names
 from paleoannot.errors import PaleoannotError
@@ -176,4 +176,6 @@ class Column:
         numbers = to_numbers(cells := self.cells(), missing, self.table.sheet.decimal_comma)
         texts = numbers.count(None)
         first_text = cells[numbers.index(None)] if texts else ""
-        return array("d", [math.nan if n is None else n for n in numbers]), texts, first_text
+        if texts:
+            numbers = [math.nan if number is None else number for number in numbers]
+        return array("d", cast("list[float]", numbers)), texts, first_text

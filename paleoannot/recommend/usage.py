@@ -42,4 +42,4 @@ def usage_logits(
         for term, studies in usage.get(context, {}).items():
             counts[places.get(term, -1)] += studies
         shares = counts / counts.sum()
-    return _WEIGHT * np.log(shares)
+    return np.asarray(_WEIGHT * np.log(shares))

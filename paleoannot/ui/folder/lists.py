@@ -74,7 +74,7 @@ class ProgressDialog(Dialog):
     def on_mount(self) -> None:
         box = self.query_one("#box")
         box.styles.height, box.styles.max_width = 6, 70
-        self.app.run_worker(self._work)  # The app's, since it outlasts this screen.
+        self.app.run_worker(self._work())  # The app's, since it outlasts this screen.
 
     async def take_input(self, event: events.Event) -> bool:
         """No key may edit or quit while files are being written."""

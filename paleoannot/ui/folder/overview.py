@@ -77,8 +77,8 @@ class OverviewScreen(FolderScreen):
 
     def on_mount(self) -> None:
         sys.setswitchinterval(0.0005)  # A key takes many turns, and each may wait for a busy thread.
-        self.run_worker(self.folder.work)
-        self.run_worker(self._start)
+        self.run_worker(self.folder.work())
+        self.run_worker(self._start())
 
     def on_unmount(self) -> None:
         self._started.set()

@@ -47,7 +47,7 @@ class ReviewMany(ListDialog):
         self._counted = asyncio.Event()
 
     def on_mount(self) -> None:
-        self.run_worker(self._count)
+        self.run_worker(self._count())
 
     async def ready(self) -> None:
         await self._counted.wait()
@@ -91,7 +91,7 @@ class ReviewMany(ListDialog):
     async def action_open_file(self) -> None:
         """With every key that will be written, and ways to save this file alone or elsewhere."""
         draft = self.main.workspace.draft(self._paths[self.rows.cursor])
-        await self.app.push_screen(Review(draft, lambda: self.run_worker(self._count)))
+        await self.app.push_screen(Review(draft, lambda: self.run_worker(self._count())))
 
     async def action_save(self) -> None:
         await self.action_close(_Saving(self._folder, self._then).start)

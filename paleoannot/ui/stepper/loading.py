@@ -64,7 +64,7 @@ class LoadedStepper(StepperView):
         draft = self.main.workspace.draft(self.path)
         if draft.dataset is not self.dataset:  # Saved or reloaded.
             self.dataset, self._bag_findings = draft.dataset, []
-            self.run_worker(self._check_bag)
+            self.call_later(self.run_worker, self._check_bag)
             if stepper.question and stepper.question.column not in ("", *self.dataset.by_position):
                 stepper.question = None
         checked = (draft, self._bag_findings, [edit for edit in draft.edits if not edit.column])
