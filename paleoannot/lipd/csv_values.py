@@ -5,9 +5,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from unicodedata import normalize
 
@@ -42,18 +41,20 @@ def read_sheet(text: str, wanted: Collection[int], width: int) -> Sheet:
     """The `wanted` columns of a CSV that should be `width` wide. Raises csv.Error with the cause."""
     text = text.replace(_JOINT, "\ufffd")
     sheet = Sheet({number: [] for number in wanted}, delimiter=_delimiter(text, width))
-    sample = list(islice(_rows(text, sheet.delimiter), _SAMPLE_ROWS))
+    rows = _rows(text, sheet.delimiter)
+    sample = list(islice(rows, _SAMPLE_ROWS))
     sheet.heading_rows = _heading_rows(sample)
     sheet.decimal_comma = _has_decimal_comma(sample, sheet.delimiter)
     if max(text.count("\n"), text.count("\r")) * len(wanted) > limits.TABLE_CELLS:
         raise csv.Error(f"it is over the limit of {limits.TABLE_CELLS:,} cells")
-    rows = islice(_rows(text, sheet.delimiter), sheet.heading_rows, None)
+    rows = chain(sample[sheet.heading_rows :], rows)
     while block := list(islice(rows, _BLOCK_ROWS)):
-        for row in block:
-            while len(row) > width and not row[-1].strip():
-                row.pop()
+        if max(map(len, block)) > width:
+            for row in block:
+                while len(row) > width and not row[-1].strip():
+                    row.pop()
         sheet.widths.update(map(len, block))
-        shortest = min(map(len, block))
+        shortest = min(sheet.widths)
         for number, runs in sheet.runs.items():
             cells = (
                 map(itemgetter(number - 1), block)
@@ -66,9 +67,11 @@ def read_sheet(text: str, wanted: Collection[int], width: int) -> Sheet:
 
 def to_numbers(cells: list[str], missing: str = "", decimal_comma: bool = False) -> list[float | None]:
     """NaN for a missing value, None for text."""
-    numbers = _numbers(cells)
+    if not decimal_comma and (plain := _plain_numbers(cells, missing)):
+        return plain
+    numbers = [*map(_number, cells)]
     if None in numbers or decimal_comma:
-        numbers = _numbers(_in_plain_notation(cells, decimal_comma))
+        numbers = [*map(_number, _in_plain_notation(cells, decimal_comma))]
     if missing.lower() not in MISSING:
         declared = _number(missing)
         numbers = [
@@ -124,13 +127,14 @@ def _has_decimal_comma(rows: list[list[str]], delimiter: str) -> bool:
     return not any("." in c and _number(c) is not None and not _POINT_GROUPED.fullmatch(c) for c in cells)
 
 
-def _numbers(cells: list[str]) -> list[float | None]:
-    """Most columns hold plain numbers only, and can be read in one go."""
-    with suppress(ValueError):
+def _plain_numbers(cells: list[str], missing: str) -> list[float | None] | None:
+    """Most columns hold nothing but ordinary numbers, and can be read in one go."""
+    try:
         numbers: list[float | None] = [*map(float, cells)]
-        if math.inf not in numbers and -math.inf not in numbers and "_" not in "".join(cells):
-            return numbers
-    return [*map(_number, cells)]
+    except ValueError:
+        return None
+    is_plain = {math.inf, -math.inf, *_SENTINELS, _number(missing)}.isdisjoint(numbers)
+    return numbers if is_plain and "_" not in "".join(cells) else None
 
 
 def _number(cell: str) -> float | None:

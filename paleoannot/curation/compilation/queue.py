@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 
 from paleoannot.curation.compilation.cells import Cell, Topic
@@ -23,7 +24,7 @@ class Queue:
         self._groups: dict[Topic, list[Group]] = {}
         self._safe_groups: dict[Topic, list[Group]] = {}
         self._set_aside: dict[Topic, list[Decision]] = {}
-        self._stale: set[Topic] = set()
+        self._stale: dict[Topic, None] = {}  # Not a set, so that equal groups keep one order.
 
     @property
     def is_current(self) -> bool:
@@ -34,11 +35,11 @@ class Queue:
         path, name, basis, _ = holding
         for topic in self._topics_of.get(path, ()):
             self._holdings[topic].pop(path, None)
-            self._stale.add(topic)
+            self._stale[topic] = None
         topics = self._topics_of[path] = [self._shared.setdefault(topic, topic) for topic in cells]
         for topic in topics:
             self._holdings[topic][path] = Holding(path, name, basis, cells[topic])
-        self._stale.update(topics)
+        self._stale.update(dict.fromkeys(topics))
 
     def take(self, topic: Topic, holdings: Iterable[Holding]) -> None:
         """Remove cells that have been answered, without waiting for their files to be read again."""
@@ -95,7 +96,7 @@ class Queue:
 
     def reorder(self) -> None:
         self.waiting, self.safe = (
-            sorted(chain.from_iterable(found.values()), key=lambda group: (-group.count, group.topic))
+            sorted(chain.from_iterable(found.values()), key=attrgetter("count"), reverse=True)
             for found in (self._groups, self._safe_groups)
         )
 
@@ -105,4 +106,4 @@ class Queue:
             kept = ([c for c in h.cells if not decision.covers(h.name, c)] for h in holdings)
             holdings = [h._replace(cells=cells) for h, cells in zip(holdings, kept, strict=True) if cells]
         (self._safe_groups if topic.is_safe else self._groups)[topic] = groups_of(topic, holdings)
-        self._stale.discard(topic)
+        self._stale.pop(topic, None)
