@@ -1,9 +1,8 @@
 """Keys that a simulated expert presses to reach the curators' answers, through the app's own logic.
 
-usage: python benchmarks/keystrokes.py DATA/lipd BLIND [--files 200] [--models DIR]
+usage: python benchmarks/keystrokes.py DATA/lipd [--models DIR]
 
-DATA/lipd holds answers.csv, and BLIND is the folder that `blind.py --keep BLIND` leaves. Its
-variableName set has the test studies as a newcomer's files, with no annotation.
+DATA/lipd holds test/ and answers.csv. Each test file is first stripped of its annotation, in memory.
 
 The expert knows each answer and takes the cheapest way to it: one key for a listed option or for a
 run of confident answers that is right throughout, or else `/`, the fewest first letters and arrows,
@@ -14,15 +13,16 @@ In the app the matcher also lists what the header can be read as. "Unaided" base
 """
 
 import argparse
-import csv
-import hashlib
 import os
-import random
+import sys
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from benchmarks.recommender import FIELDS, answered_files, show_bare
 from paleoannot import names
 from paleoannot.curation.choices import Choice, option_count, search_offer
 from paleoannot.curation.questions import Question
@@ -32,8 +32,6 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.recommend.options import Option, Ranking
 from paleoannot.recommend.recommender import Recommender
 from paleoannot.recommend.words import squeezed
-
-FIELDS = (names.NAME, names.PROXY, names.UNITS, names.VARIABLE, names.DETAIL, names.SEASON)
 
 
 class ChainOnly(Recommender):
@@ -114,21 +112,17 @@ def annotate(stepper, column, wanted, aided):
     return counts
 
 
-def alias(*parts):
-    """The names that blind.py gives its files and columns."""
-    return "B" + hashlib.sha256("/".join(parts).encode()).hexdigest()[:14]
-
-
-def measure(recommender, aided, files, blind):
+def measure(recommender, aided, data):
     every, distinct, seen = Counter(), Counter(), set()
-    for file, rows in files:
-        if not (path := blind / names.NAME / f"{alias(file)}.lpd").exists():
-            continue
+    for dataset, archive, answers in answered_files(data):
+        show_bare(
+            dataset, {column: column.header for column in dataset.paleo_columns}, {}, names.NAME, archive
+        )
         workspace = Workspace()
         workspace.remember = lambda *_: None
-        stepper, rows = Stepper(workspace, path, recommender), {alias(file, r["TSid"]): r for r in rows}
-        for column in stepper.dataset.columns:
-            row = rows[column.tsid]
+        workspace.draft(dataset.path, dataset)
+        stepper = Stepper(workspace, dataset.path, recommender)
+        for column, row in answers.items():
             wanted = {field: row[field] for field in FIELDS if row[field]}
             counts = annotate(stepper, column, wanted, aided)
             every += counts
@@ -142,21 +136,13 @@ def measure(recommender, aided, files, blind):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("blind", type=Path)
-    parser.add_argument("--files", type=int, default=1000)
     parser.add_argument("--models", type=Path)
     options = parser.parse_args()
-    studies = defaultdict(list)
-    with (options.data / "answers.csv").open(newline="", encoding="utf-8") as lines:
-        for row in csv.DictReader(lines):
-            if row[names.ARCHIVE]:
-                studies[row["file"]].append(row)
-    files = random.Random(0).sample(list(studies.items()), min(options.files, len(studies)))
     print("| ranking | view | answers | keys | keys an answer | moves |\n" + "|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as home:
         os.environ["PALEOANNOT_HOME"] = home
         for label, kind, aided in RANKINGS:
-            views = measure(kind.load(options.models), aided, files, options.blind)
+            views = measure(kind.load(options.models), aided, options.data)
             for view, n in zip(("all", "distinct"), views, strict=True):
                 cells = (n["answers"], n["keys"], f"{n['keys'] / n['answers']:.2f}", n["moves"])
                 print(f"| {label} | {view} | {' | '.join(map(str, cells))} |", flush=True)

@@ -99,7 +99,8 @@ def case(ranking, field, answer, study, likeness):
     return Case(study, (*likeness, spelling(answer)), rank, ranking.options[0].probability)
 
 
-def paleo_cases(recommender, data):
+def answered_files(data):
+    """Each test file, its archive, and the curators' answers by column."""
     with (data / "answers.csv").open(newline="", encoding="utf-8") as lines:
         files = defaultdict(dict)
         for row in csv.DictReader(lines):
@@ -107,7 +108,12 @@ def paleo_cases(recommender, data):
                 files[row["file"]][row["TSid"]] = row
     for file, rows in files.items():
         dataset, archive = read(data / "test" / file), next(iter(rows.values()))[names.ARCHIVE]
-        answers = {column: rows[column.tsid] for column in dataset.paleo_columns if column.tsid in rows}
+        yield dataset, archive, {c: rows[c.tsid] for c in dataset.paleo_columns if c.tsid in rows}
+
+
+def paleo_cases(recommender, data):
+    for dataset, archive, answers in answered_files(data):
+        file = str(dataset.path)
         headers = {column: column.header for column in dataset.paleo_columns}
         show_bare(dataset, headers, answers, names.ARCHIVE, "")
         yield names.ARCHIVE, case(recommender.rank_archive(dataset), names.ARCHIVE, archive, file, (file,))

@@ -54,8 +54,11 @@ def option_rows(offer: Offer, cursor: int | None, width: int, numbered: bool = T
             (f"{numbers.get(id(choice), ' ')} " if numbered else " ", ACCENT),
             fit(label, max(label_width, 8)),
             _likelihood(choice) if ranked and choice.origin != "keep" else "",
-            (f"  {note}", WARNING if note.startswith("check") or "non-standard" in note else MUTED),
         )
+        warns = note.startswith("check") or "non-standard" in note
+        noted = line(row, (f"  {note}", WARNING if warns else MUTED))
+        # What the highlighted row has no room for is given whole below it.
+        row = noted if warns or index != cursor or noted.cell_length <= width else row
         rows.append(highlighted(row, width) if index == cursor else fit(row, width))
     return rows
 
