@@ -133,7 +133,9 @@ class KeyScreen(Screen[None], inherit_bindings=False):
             shown = [
                 binding.key_display or self.app.get_key_display(binding.with_key(key.strip())) for key in keys
             ]
-            found.setdefault(binding.action, (shown, binding))
+            # A subclass may give a key a new label. Its further keys for the same action are extras.
+            if binding.action not in found or found[binding.action][1].key == binding.key:
+                found[binding.action] = (shown, binding)
         return sorted(
             found.values(), key=lambda each: each[1].action.startswith("app.") or each[1].action == "close"
         )

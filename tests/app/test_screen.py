@@ -104,6 +104,7 @@ async def test_the_picker_survives_a_bad_file_and_opens_a_good_one(tmp_path, mon
     (tmp_path / "bad.lpd").touch()
     monkeypatch.chdir(tmp_path)
     async with running() as pilot:
+        assert "esc quit" in screen_text(pilot)
         await pilot.press("enter")
         assert "empty" in screen_text(pilot)
         await pilot.press(*"sub", "enter", "enter")
