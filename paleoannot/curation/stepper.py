@@ -53,16 +53,18 @@ class Stepper:
         return self._progress.standings(self.workspace.draft(self.path))
 
     def open_questions(self) -> list[Question]:
-        archive = [] if is_settled(self.dataset, ARCHIVE_QUESTION) else [ARCHIVE_QUESTION]
+        archive = [ARCHIVE_QUESTION] if self._archive_is_open() else []
         unsettled = (question for standing in self.standings().values() for question in standing.unsettled)
-        return [question for question in (*archive, *unsettled) if question not in self.answered]
+        return archive + [question for question in unsettled if question not in self.answered]
 
     def open_columns(self) -> set[str]:
         """Those with an open question. The data set's own is the empty id."""
         standings = self.standings().items()
         found = {id for id, standing in standings if not self.answered.issuperset(standing.unsettled)}
-        is_done = ARCHIVE_QUESTION in self.answered or is_settled(self.dataset, ARCHIVE_QUESTION)
-        return found if is_done else {*found, ""}
+        return {*found, ""} if self._archive_is_open() else found
+
+    def _archive_is_open(self) -> bool:
+        return ARCHIVE_QUESTION not in self.answered and not is_settled(self.dataset, ARCHIVE_QUESTION)
 
     def offer(self) -> Offer:
         return offer_for(self.target, self.question, self.recommender) if self.question else Offer()

@@ -1,6 +1,5 @@
 """An observation as named features, in groups. Training and ranking both come through here."""
 
-import math
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -75,7 +74,7 @@ def _site(seen: Observation) -> Iterator[str]:
             yield from (
                 f"{size}: {seen.latitude // size} {seen.longitude % 360 // size}" for size in (45, 15, 5)
             )
-    if seen.elevation is not None and math.isfinite(seen.elevation):
+    if seen.elevation is not None:
         yield f"elevation {magnitude(seen.elevation, 2)}"
 
 

@@ -109,9 +109,7 @@ def test_onnx_agrees_with_torch_and_a_seed_fixes_the_network(lab, tmp_path):
             found = model.probabilities(scores, field, places, rows, example.clues.get(field, ()))
             usage = usage_logits(encoder.description.usage, field, example.answers, places)
             wanted = (expected + torch.from_numpy(usage)).softmax(1)[:, :-1]
-            np.testing.assert_allclose(
-                found, wanted, rtol=0.05, atol=1e-6
-            )  # The weights are rounded to bytes.
+            np.testing.assert_allclose(found, wanted, rtol=0.02, atol=1e-6)
 
 
 def test_a_raw_header_is_paired_with_its_later_terms_and_stays_in_their_study(tmp_path):

@@ -58,11 +58,11 @@ def fine_tune(encoder: MeanPooled, tokenizer: Tokenizer, examples: list[Example]
     output = nn.Linear(encoder.width, len(FIELD_NAMES))
     nn.init.constant_(output.bias, -2.5)
     for seed, (pace, dropped) in enumerate(_PASSES):
-        one_pass(encoder, output, tokenizer, rebalanced(examples, seed), pace, dropped)
+        _one_pass(encoder, output, tokenizer, rebalanced(examples, seed), pace, dropped)
     return output
 
 
-def one_pass(
+def _one_pass(
     encoder: MeanPooled,
     output: nn.Linear,
     tokenizer: Tokenizer,

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from paleoannot.recommend import layout
@@ -18,16 +19,22 @@ from paleoannot.training.recommender.network import Network
 _LARGE = 10_000
 
 
+def _as_bytes(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """The matrix as bytes, and the scale of each row."""
+    scales = np.abs(matrix).max(axis=1, keepdims=True).clip(min=1e-9) / 127
+    return (matrix / scales).round().astype(np.int8), scales
+
+
 class _Member(nn.Module):
     """Features are most of a network's size, so each is kept as bytes and one scale."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()
-        table = network.features.detach()
+        table, scales = map(torch.from_numpy, _as_bytes(network.features.detach().numpy()))
         self.scales: Tensor
         self.table: Tensor
-        self.register_buffer("scales", table.abs().amax(1, keepdim=True).clamp(min=1e-9) / 127)
-        self.register_buffer("table", (table / self.scales).round().to(torch.int8))
+        self.register_buffer("scales", scales)
+        self.register_buffer("table", table)
         self.network = copy.deepcopy(network)
         del self.network.features
 
@@ -75,21 +82,21 @@ def export(networks: Sequence[Network], numbering: Numbering, folder: Path) -> N
             },
         )
     model = onnx.load_from_string(written.getvalue())
-    store_as_bytes(model.graph)
+    _store_as_bytes(model.graph)
     onnx.helper.set_model_props(model, {"sizes": f"{numbering.feature_count} {numbering.row_count}"})
     (folder / NETWORK_FILE).write_bytes(model.SerializeToString())
 
 
-def store_as_bytes(graph: onnx.GraphProto) -> None:
+def _store_as_bytes(graph: onnx.GraphProto) -> None:
     """Keep each large matrix as bytes and a scale for each row. onnxruntime restores it once, on loading."""
     for stored in [each for each in graph.initializer if each.data_type == onnx.TensorProto.FLOAT]:
         matrix, name = onnx.numpy_helper.to_array(stored), stored.name
         if matrix.ndim != 2 or matrix.size < _LARGE:
             continue
-        scales = np.abs(matrix).max(axis=1, keepdims=True).clip(min=1e-9) / 127
-        parts = {f"{name}.bytes": (matrix / scales).round().astype(np.int8), f"{name}.scales": scales}
+        rounded, scales = _as_bytes(matrix)
         graph.initializer.remove(stored)
-        graph.initializer.extend(onnx.numpy_helper.from_array(part, key) for key, part in parts.items())
+        graph.initializer.append(onnx.numpy_helper.from_array(rounded, f"{name}.bytes"))
+        graph.initializer.append(onnx.numpy_helper.from_array(scales, f"{name}.scales"))
         widen = onnx.helper.make_node("Cast", [f"{name}.bytes"], [f"{name}.wide"], to=onnx.TensorProto.FLOAT)
         graph.node.insert(0, onnx.helper.make_node("Mul", [f"{name}.wide", f"{name}.scales"], [name]))
         graph.node.insert(0, widen)

@@ -61,7 +61,7 @@ class Labels:
                 versions += fitting.get(column, ())
             versions.sort(key=lambda version: version.trust)
             first = self._merged(version.answers for version in versions)
-            further = [self._held(column, n) for n in range(1, len(column.interpretations))]
+            further = (self._held(column, n) for n in range(1, len(column.interpretations)))
             interpretations = [first, *({**each, **_uninterpreted(first)} for each in further)]
             labels[column] = Label(interpretations, is_curated=versions[0].trust < _OWN)
         return labels
