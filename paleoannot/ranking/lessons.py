@@ -63,6 +63,7 @@ class Lessons:
         self._store = LearnedChoices()
         self._unsaved: list[Lesson] = []
         self._failure = ""
+        self.path = self._store.path
 
     @property
     def problem(self) -> str:

@@ -1,0 +1,1 @@
+"""What to ask, in what order, and what is sure."""
