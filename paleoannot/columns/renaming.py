@@ -78,12 +78,13 @@ def name_conflict(column: Column, term: str, together: bool = False) -> str:
     rivals = spellings.get(table.id, set()) - {name}
     if rivals and (not is_plain_spelling(name, term) or any(is_plain_spelling(r, term) for r in rivals)):
         return f"the column {min(rivals)} has as good a claim to the name {term}"
-    return _link_conflict(column, term, is_used_elsewhere=bool(spellings.keys() - {table.id}))
+    return link_conflict(column, term)
 
 
-def _link_conflict(column: Column, term: str, is_used_elsewhere: bool) -> str:
+def link_conflict(column: Column, term: str) -> str:
     """A link looks in its own table first, and then through the file."""
     dataset, linking = column.dataset, _index(column.dataset).linking
+    is_used_elsewhere = bool(_index(dataset).spellings[term].keys() - {column.table.id})
 
     def looking_here_for(name: str) -> list[Column]:
         linked = (dataset.by_position[position] for position in linking.get(name, {}).values())
