@@ -1,5 +1,6 @@
 """When a record's values date from, in years before 1950, whatever its units."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -10,10 +11,15 @@ from paleoannot import names
 from paleoannot.columns.roles import AXES, column_role
 from paleoannot.columns.series import axes_of, summarize
 from paleoannot.lipd import Column, Dataset, Table
-from paleoannot.locations import vocab_table
 from paleoannot.vocabulary import load_vocabulary
+from paleoannot.vocabulary.epochs import PRESENT as PRESENT
+from paleoannot.vocabulary.epochs import Count, count_of, present_in
 
-PRESENT = 1950
+_TELLING_KEYS = ("longName", "description", "notes")
+_NO_DATUM = ("", "na", "n/a", "nan", "abs", "absolute", "bp", "present")
+_BCE = re.compile(r"(?i)(?<![a-z])B\.?C(\.?E)?(?![a-z])|before (christ|(the )?common era)")
+_CE = re.compile(r"(?i)(?<![a-z.])(A\.?D|C\.?E)(?![a-z])")
+_WHOLE_YEARS = re.compile(r"(?i)(?<![a-z])(?<!thousand )(?<!million )(?<!s of )(years?|yrs?|yb)(?![a-z])")
 _DATING_ERROR_YEARS = 200
 _COMMON_ERA_YEARS = 2500  # A span that starts no earlier is given in calendar years.
 
@@ -23,6 +29,11 @@ class TimeAxis:
     column: Column
     ages: list[float]  # In years BP, one for each row; NaN where a row has none.
     is_radiocarbon: bool  # Uncalibrated, so only near to calendar years.
+
+    @property
+    def years(self) -> list[float]:
+        """In years CE, where 0 is 1 BCE."""
+        return [round(PRESENT - age, 8) for age in self.ages]
 
 
 @dataclass(frozen=True)
@@ -55,25 +66,74 @@ class Span:
         return f"{round(self.oldest):,} to {round(self.youngest):,} {units}"
 
 
-def as_time_axis(column: Column) -> TimeAxis | None:
-    """The column's values as ages, if its name and units say how they count. It never guesses a scale."""
-    vocabulary = load_vocabulary()
+class NoCalendarError(ValueError):
+    """Its text says why the values cannot be given as calendar years."""
+
+
+def counting(column: Column) -> Count:
+    """How the column counts, by its units, datum, header and description. It never guesses.
+
+    Raises NoCalendarError.
+    """
+    vocabulary, written = load_vocabulary(), column.get(names.UNITS)
     name = vocabulary.standard(names.NAME, column.name)
-    match = vocabulary.standard(names.UNITS, column.get(names.UNITS))
-    term, units = name.term if name else "", match.term if match else column.get(names.UNITS)
-    if name and not units:
-        units = name.adds.get(names.UNITS, "")
-    if term == "year" and units in ("year", ""):
-        units = "yr AD"
-    if not (scale := vocab_table("time_units").get(units)):
-        return None
-    ages = [scale["zero"] + scale["years"] * number for number in column.numbers()]
-    # Far in the future, the units must be wrong.
+    term = name.term if name else ""
+    match = vocabulary.standard(names.UNITS, written)
+    units = match.term if match else written or (name.adds.get(names.UNITS, "") if name else "")
+    if not (count := count_of(units or "year")):
+        raise NoCalendarError(f"{column.name} is in '{written}', which is no known count of years")
+    if count.era in ("", "CE") and _says_bce(column):
+        if count.era and written:
+            raise NoCalendarError(f"{column.name} is said to be both BCE and CE")
+        return count._replace(era="BCE")
+    if count.era in ("CE", "BCE"):
+        return count
+    present = count.present if count.present not in (None, PRESENT) else _present(column) or count.present
+    if not present and term == "year" and units in ("year", ""):
+        return count._replace(era="CE")
+    if not (present and (units or _WHOLE_YEARS.search(f"{column.header} {column.get('description')}"))):
+        said = f"'{written}' does not say from which year it counts" if written else "it has no units"
+        raise NoCalendarError(f"{column.name} has no known datum: {said}")
+    return Count(count.years, "before", present, count.is_radiocarbon or term == "age14C")
+
+
+def _says_bce(column: Column) -> bool:
+    said = f"{column.header} {column.get('datum')}"
+    return bool(_BCE.search(said)) and not _CE.search(said)
+
+
+def _present(column: Column) -> int | None:
+    """The year that the column's datum names or, failing that, what the author wrote about it."""
+    if (datum := column.get("datum")).lower() not in _NO_DATUM:
+        if year := present_in(f"datum {datum}") or present_in(datum):
+            return year
+        raise NoCalendarError(f"{column.name} has no known datum: '{datum}' is not a year")
+    # Whoever replaced yr b2k, which is a term, by yr BP meant it. For other years there is no term.
+    former = column.get("unitsOriginal")
+    texts = ("" if present_in(former) == 2000 else former, column.header, *map(column.get, _TELLING_KEYS))
+    return next(filter(None, map(present_in, filter(None, texts))), None)
+
+
+def _axis(column: Column) -> TimeAxis:
+    count = counting(column)
+    # Years CE are astronomical: 1 BCE is the year 0.
+    zero = PRESENT - (count.present or int(count.era == "BCE"))
+    step = -count.years if count.era == "CE" else count.years
+    ages = column.numbers() if (zero, step) == (0, 1) else [zero + step * n for n in column.number_buffer]
     earliest = PRESENT - date.today().year - _DATING_ERROR_YEARS
-    known = [age for age in ages if age - age == 0]
-    if not known or median(known) < earliest:
+    if not (known := [age for age in ages if age - age == 0]):
+        raise NoCalendarError(f"{column.name} holds no numbers")
+    if min(known) < earliest and median(known) < earliest:
+        raise NoCalendarError(f"by its units, {column.name} lies far in the future")
+    return TimeAxis(column, ages, count.is_radiocarbon)
+
+
+def as_time_axis(column: Column) -> TimeAxis | None:
+    """The column's values as ages, if it says how they count."""
+    try:
+        return _axis(column)
+    except NoCalendarError:
         return None
-    return TimeAxis(column, ages, units == "yr 14C BP" or term == "age14C")
 
 
 def time_axis(table: Table) -> TimeAxis | None:
@@ -94,6 +154,16 @@ def time_axis(table: Table) -> TimeAxis | None:
 
     axes = filter(None, map(as_time_axis, axes_of(table, ("time",))))
     return min(axes, key=preference, default=None)
+
+
+def calendar_axis(table: Table) -> TimeAxis:
+    """As `time_axis`, but only in calendar years. Raises NoCalendarError with the reason."""
+    if not (first := next(axes_of(table, ("time",)), None)):
+        raise NoCalendarError("its table has no ages or years")
+    axis = time_axis(table) or _axis(first)
+    if axis.is_radiocarbon:
+        raise NoCalendarError(f"{axis.column.name} is in radiocarbon years, which need calibrating")
+    return axis
 
 
 def dated_ages(column: Column, axis: TimeAxis) -> list[float]:
