@@ -22,7 +22,13 @@ SECTIONS = {
     "physicalSample": ("A column's physical sample", ""),
     "interpretation": ("A column's interpretation", "Later ones are `interpretation2` and so on."),
 }
-TYPES = {"integer": "A whole number", "boolean": "Yes or no", "doi": "A DOI", "people": "Names"}
+TYPES = {
+    "past": "A PaST term",
+    "integer": "A whole number",
+    "boolean": "Yes or no",
+    "doi": "A DOI",
+    "people": "Names",
+}
 
 
 def takes(field: Field) -> str:

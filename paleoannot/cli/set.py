@@ -54,6 +54,7 @@ def set_(
     """Make one edit and save it as the app does.
 
     An empty VALUE clears the field, and "none applies" or "not known" records why it is empty.
+    "keep as written" records that its text is meant, so that it is not asked about again.
     Later items are numbered, as in pub2.doi or interpretation2.basis. For a whole item such as
     pub2, VALUE is BibTeX, RIS or a file of either to fill it, a number to move it, or empty to
     remove it.
@@ -94,8 +95,10 @@ def _edit(address: Address, value: str, draft: Draft) -> None:
 
 
 def _note_if_non_standard(address: Address, value: str) -> None:
-    from paleoannot.editing.edits import is_standard, standard_form
+    from paleoannot.editing.edits import KEEP, is_standard, standard_form
 
-    if value and not is_standard(address.field, value, address.column.startswith("c")):
+    if value.lower() not in ("", KEEP) and not is_standard(
+        address.field, value, address.column.startswith("c")
+    ):
         match = standard_form(address.field, value)
         tell(f"'{value}' is not a standard term" + (f"; the standard one is '{match.term}'" if match else ""))

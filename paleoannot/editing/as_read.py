@@ -9,7 +9,7 @@ class Mark(NamedTuple):
     """Why a key was written. A key with no mark only followed from another."""
 
     field: str
-    kind: Literal["choice", "suggestion", "respelling", "bookkeeping"]
+    kind: Literal["choice", "suggestion", "respelling", "kept", "bookkeeping"]
 
 
 class AsRead:

@@ -62,7 +62,9 @@ class Draft:
         target = self._target(edit)
         checked = self._checked(target, edit)
         address = edit.address
-        if not address.is_whole_item:
+        if edit.kind == "kept":
+            self._placing(target).keep(address, edit.text)
+        elif not address.is_whole_item:
             self._set(target, checked)
         elif isinstance(edit.value, int):
             self._placing(target).move(address.field, address.item, edit.value)
@@ -112,9 +114,9 @@ class Draft:
 
     def _checked(self, target: Dataset | Column, edit: Edit) -> Edit:
         """The edit with its value in the field's type."""
-        value = typed_value(target, edit.address, edit.value)
+        value = edit.value if edit.kind == "kept" else typed_value(target, edit.address, edit.value)
         reason = ""
-        if isinstance(target, Column):
+        if isinstance(target, Column) and edit.kind != "kept":
             # These two can change with another column's edit, which is not the file moving on.
             if edit.field == names.SOURCE and edit.was == text_of(
                 self._as_read.before(target.raw), edit.field

@@ -12,7 +12,9 @@ from paleoannot.schema.values import Value, no_value, parse_value, value_text
 from paleoannot.vocabulary import Match, load_vocabulary
 
 # Who decided: a person, a person who accepted what was sure, or nobody, as the meaning is the same.
-Kind = Literal["choice", "suggestion", "respelling"]
+# A person who keeps the text as it is written changes nothing but the note of that answer.
+Kind = Literal["choice", "suggestion", "respelling", "kept"]
+KEEP = "keep as written"  # What a person types for that answer.
 # What tells one item of a list from another.
 _TELLING_FIELDS = {"interpretation": names.VARIABLE, "pub": "pub.title", "funding": "funding.agency"}
 
@@ -144,6 +146,22 @@ def make_edit(
         if match and match.term == value and match.kind == "adds":
             adds |= match.adds
     return Edit(address, value, kind, tuple(adds.items()), was, column.tsid or column.header)
+
+
+def keep_edit(target: Dataset | Column, field: str, item: int = 0) -> Edit:
+    """Keep the field's text as it is written. The answer lapses when the text changes."""
+    column = target if isinstance(target, Column) else None
+    address = Address(column.id if column else "", *split_number(field, item))
+    text = target.get(address.field, address.item)
+    return Edit(address, text, "kept", was=text, anchor=column.tsid or column.header if column else "")
+
+
+def membership_edit(column: Column, compilation: str, is_member: bool = True) -> Edit:
+    """Join or leave one compilation, and stay in the others."""
+    held = column.compilations
+    others = [name for name in held if name.casefold() != compilation.casefold()]
+    wanted = others if not is_member else held if others != held else [*held, compilation]
+    return make_edit(column, names.COMPILATIONS, "; ".join(wanted))
 
 
 def _tsids(dataset: Dataset) -> set[str]:

@@ -37,6 +37,8 @@ def objection(target: Dataset | Column, edit: Edit) -> str:
     current = current_value(target, edit.field, address.item)
     if edit.was not in (None, current) and current != text:
         return f"{address.name} is now '{current}', no longer '{edit.was}'"
+    if edit.kind == "kept":
+        return "" if text and text == target.get(edit.field, address.item) else "it has no such text to keep"
     if address.is_whole_item:
         places = range(len(items_of(top, edit.field)))
         is_lost = text and not (address.item in places and edit.value in places)

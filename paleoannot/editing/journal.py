@@ -23,7 +23,7 @@ from paleoannot.locations import state_folder
 from paleoannot.state import key_for, read_record, set_aside, write_record
 from paleoannot.text import counted
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3  # It added kinds of edit.
 # One decision can touch thousands of files. More than this many are written behind the keys.
 _WRITTEN_AT_ONCE = 4
 _LOCK = "running.lock"

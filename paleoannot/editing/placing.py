@@ -3,14 +3,18 @@
 from collections.abc import Iterable
 from typing import Any
 
+from paleoannot import names
 from paleoannot.editing.as_read import AsRead, Mark
 from paleoannot.editing.values import set_value
+from paleoannot.lipd.compilations import split_names, with_compilations
 from paleoannot.lipd.keys import Node, as_number, as_text, keys_for, listed, text_of, value_of
 from paleoannot.lipd.places import (
     AXES,
     NO_VALUE_KEYS,
     doi_identifiers,
+    is_kept_at,
     items_of,
+    kept_place,
     keys_of,
     names_in,
     no_value_places,
@@ -39,11 +43,22 @@ class Placing:
             self.as_read.touch(node)
             if field.owner == "geo":
                 self._put_in_site(node, field, value, mark)
+            elif field.key == names.COMPILATIONS:
+                self._put_compilations(split_names(str(value)), mark)
             elif field.type != "doi" or not self._put_as_identifier(node, str(value), mark):
                 self._put(node, field, value, mark)
         self._note_no_value(address, answer, mark)
+        holder, key = kept_place(self.top, address)
+        if key in holder and not is_kept_at(self.top, address.field, address.item, address.column):
+            del holder[key]
         if node is not self.top and had_entries:
             self._drop_if_empty(field.owner)
+
+    def keep(self, address: Address, text: str) -> None:
+        node, key = kept_place(self.top, address)
+        self.as_read.touch(node)
+        node[key] = text
+        self._mark(node, [key], Mark(address.field, "kept"))
 
     def _drop_if_empty(self, owner: str) -> None:
         """Only the last item goes, so that the others keep their numbers."""
@@ -91,6 +106,18 @@ class Placing:
     def _put(self, node: Node, field: Field, value: Value, mark: Mark | None) -> None:
         new_key = "" if value == "" or field.vocabulary else self._spelling_in_use(field)
         self._mark(node, set_value(node, self.as_read.touch(node), field, value, new_key), mark)
+
+    def _put_compilations(self, wanted: list[str], mark: Mark | None) -> None:
+        """From the file's own entries, so that a compilation that is left and joined keeps its versions."""
+        before = self.as_read.before(self.top)
+        keys = {*keys_for(self.top, names.COMPILATIONS), *keys_for(before, names.COMPILATIONS)}
+        changed = with_compilations(before, wanted)
+        for key in sorted({*keys, *changed}):
+            if changed.get(key) or (key in before and key not in changed):
+                self.top[key] = changed.get(key) or before[key]
+            else:
+                self.top.pop(key, None)
+        self._mark(self.top, changed, mark)
 
     def _mark(self, node: Node, keys: Iterable[str], mark: Mark | None) -> None:
         if mark:

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from paleoannot import names
 from paleoannot.editing.citations import Citation, read_citations
-from paleoannot.editing.edits import Edit, make_edit, refusal
+from paleoannot.editing.edits import KEEP, Edit, keep_edit, make_edit, refusal
 from paleoannot.lipd import Column, Dataset
+from paleoannot.lipd.compilations import split_names
 from paleoannot.lipd.places import items_of
 from paleoannot.schema.address import Address
 from paleoannot.schema.values import Value, value_text
@@ -16,6 +18,10 @@ def edits_to_set(target: Dataset | Column, address: Address, value: Value | Path
     """A whole item is removed by nothing, moved by its new number, or filled by a citation."""
     given = str(value) if isinstance(value, Path) else value
     if not address.is_whole_item:
+        if value_text(given).strip().lower() == KEEP:
+            return [keep_edit(target, address.field, address.item)]
+        if isinstance(target, Column) and address.field == names.COMPILATIONS and given:
+            given = _joined_and_left(target, split_names(value_text(given)))
         return [make_edit(target, address.field, given, address.item)]
     text = value_text(given).strip()
     if text and not text.isdecimal():
@@ -26,6 +32,16 @@ def edits_to_set(target: Dataset | Column, address: Address, value: Value | Path
     if address.item >= len(items_of(top, address.field)):
         raise refusal(target, f"there is no {address.label}")
     return [make_edit(target, address.field, int(text[:6]) - 1 if text else "", address.item)]
+
+
+def _joined_and_left(column: Column, given: list[str]) -> str:
+    """A name joins that compilation, and `not NAME` leaves it. The others stay."""
+    left = {name[4:].casefold() for name in given if name.startswith("not ")}
+    joined = (name for name in given if not name.startswith("not "))
+    wanted: dict[str, str] = {}
+    for name in (*column.compilations, *joined):
+        wanted.setdefault(name.casefold(), name)
+    return "; ".join(name for folded, name in wanted.items() if folded not in left)
 
 
 def citation_edits(

@@ -33,7 +33,7 @@ class Change:
     key: str
     old: str
     new: str
-    kind: Literal["choice", "suggestion", "respelling", "bookkeeping"] = "choice"
+    kind: Literal["choice", "suggestion", "respelling", "kept", "bookkeeping"] = "choice"
     address: Address | None = None  # The field that was edited; none for a key that only follows one.
 
     @property

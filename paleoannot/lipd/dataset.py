@@ -10,7 +10,7 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import json_text, limits
 from paleoannot.lipd.archive import Archive
 from paleoannot.lipd.keys import Node, as_number, keys_for, listed, text_of, value_of
-from paleoannot.lipd.places import answer_at, items_of, node_at, text_at
+from paleoannot.lipd.places import answer_at, is_kept_at, items_of, node_at, text_at
 from paleoannot.lipd.table import Column, Table, column_entries
 from paleoannot.text import decode_with_encoding
 
@@ -60,6 +60,10 @@ class Dataset:
     def answer(self, field: str, item: int = 0) -> str:
         """As `get`, but a NoValue where that is the answer."""
         return answer_at(self.metadata, field, item, "")
+
+    def is_kept(self, field: str, item: int = 0) -> bool:
+        """Whether a person chose to keep the text that the field now has."""
+        return is_kept_at(self.metadata, field, item, "")
 
     def column(self, id_or_tsid: str) -> Column:
         if column := self.by_position.get(id_or_tsid):

@@ -60,7 +60,7 @@ def as_text(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(filter(None, map(as_text, value)))
     if isinstance(value, dict):
-        return text_of(value, "variableName") or text_of(value, "name")
+        return text_of(value, "variableName") or text_of(value, "name") or text_of(value, "compilationName")
     return str(value)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from paleoannot.lipd.compilations import compilations_of
 from paleoannot.lipd.keys import (
     Node,
     as_text,
@@ -12,6 +13,7 @@ from paleoannot.lipd.keys import (
     text_of,
     value_of,
 )
+from paleoannot.names import COMPILATIONS
 from paleoannot.schema.address import Address, split_number
 from paleoannot.schema.fields import LISTS, Field, field_or_plain
 from paleoannot.schema.values import NoValue, value_text
@@ -65,6 +67,8 @@ def raw_value(top: Node, field: Field, item: int = 0) -> Any:
 
 def text_at(top: Node, name: str, item: int, on_column: bool) -> str:
     """A field by its public name, or any key of `top`. Empty if it is not set."""
+    if name == COMPILATIONS:
+        return "; ".join(compilations_of(top))
     if "." not in name and not isinstance(top.get(name), bool):
         return text_of(top, name)
     name, item = split_number(name, item)
@@ -96,6 +100,17 @@ def answer_at(top: Node, name: str, item: int, column: str) -> str:
             if key in node and listed_as in names_in(node, answer):
                 return answer
     return ""
+
+
+def kept_place(top: Node, address: Address) -> tuple[Node, str]:
+    """Where the text that a person chose to keep is noted, under a key such as `keptUnits`."""
+    node, name = no_value_places(top, address)[0]
+    return node, "kept" + "".join(part[:1].upper() + part[1:] for part in name.split("."))
+
+
+def is_kept_at(top: Node, name: str, item: int, column: str) -> bool:
+    node, key = kept_place(top, Address(column, *split_number(name, item)))
+    return key in node and text_of(node, key) == text_at(top, name, item, bool(column)) != ""
 
 
 def _site_value(geo: Node, key: str) -> Any:

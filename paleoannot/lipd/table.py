@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from paleoannot import names
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import limits
+from paleoannot.lipd.compilations import compilations_of
 from paleoannot.lipd.csv_values import Sheet, read_sheet, to_numbers
 from paleoannot.lipd.keys import (
     Node,
@@ -23,7 +24,7 @@ from paleoannot.lipd.keys import (
     text_of,
     value_of,
 )
-from paleoannot.lipd.places import answer_at, text_at
+from paleoannot.lipd.places import answer_at, is_kept_at, text_at
 from paleoannot.text import decode
 
 if TYPE_CHECKING:
@@ -113,6 +114,10 @@ class Column:
         """As `get`, but a NoValue where that is the answer."""
         return answer_at(self.raw, field, interpretation, self.id)
 
+    def is_kept(self, field: str, interpretation: int = 0) -> bool:
+        """Whether a person chose to keep the text that the field now has."""
+        return is_kept_at(self.raw, field, interpretation, self.id)
+
     @property
     def tsid(self) -> str:
         return self.get("TSid")
@@ -129,6 +134,10 @@ class Column:
     @property
     def interpretations(self) -> list[Node]:
         return [node for key in interpretation_keys(self.raw) for node in nodes(self.raw[key])]
+
+    @property
+    def compilations(self) -> list[str]:
+        return compilations_of(self.raw)
 
     @property
     def source(self) -> Column | None:

@@ -10,7 +10,17 @@ Owner = Literal[
     "dataset", "geo", "pub", "funding", "column", "calibration", "physicalSample", "interpretation"
 ]
 ValueType = Literal[
-    "text", "prose", "number", "integer", "boolean", "latitude", "longitude", "metres", "doi", "people"
+    "text",
+    "prose",
+    "number",
+    "integer",
+    "boolean",
+    "latitude",
+    "longitude",
+    "metres",
+    "doi",
+    "people",
+    "past",
 ]
 DATASET_OWNERS: tuple[Owner, ...] = ("dataset", "geo", "pub", "funding")
 COLUMN_OWNERS: tuple[Owner, ...] = ("column", "calibration", "physicalSample", "interpretation")

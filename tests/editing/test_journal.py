@@ -123,7 +123,7 @@ def test_a_store_follows_its_folder_but_not_a_copy(paths, home, tmp_path):
     [
         lambda text: text[:20],
         lambda text: "[]",
-        lambda text: text.replace('"version": 2', '"version": 99'),
+        lambda text: text.replace('"version": 3', '"version": 99'),
         lambda text: text.replace('"value": "d18O"', '"value": {}'),
         lambda text: text.replace('"item": 0', '"item": "0"'),
         lambda text: json.dumps(json.loads(text) | {"file": 3}),
