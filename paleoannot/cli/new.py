@@ -15,14 +15,10 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.text import counted
 
 if TYPE_CHECKING:
+    from paleoannot.importing.source import Remark
     from paleoannot.importing.unattended import Options, Written
 
 _MOST_REMARKS = 30
-_HOW_TO_ANSWER = {
-    "encoding": "if that is wrong, give --encoding, such as mac-roman",
-    "comma": "give --comma decimal, thousands or text",
-    "code": "give --missing CODE if it does",
-}
 
 
 @click.command()
@@ -54,6 +50,14 @@ _HOW_TO_ANSWER = {
     help="Read only this sheet or range, such as Data!A3:F120.",
 )
 @click.option("--chronology", is_flag=True, help="The tables hold dates.")
+@click.option("--turn", is_flag=True, help="Each row of the tables is a variable: turn them round.")
+@click.option(
+    "--answer",
+    "answers",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="The answer to a question that --yes named.",
+)
 @click.option("--encoding", metavar="NAME", help="The encoding of a text, such as mac-roman.")
 @click.option(
     "--comma",
@@ -73,6 +77,8 @@ def new(
     yes: bool,
     tables: tuple[str, ...],
     chronology: bool,
+    turn: bool,
+    answers: tuple[str, ...],
     encoding: str | None,
     comma: str | None,
     missing: tuple[str, ...],
@@ -83,7 +89,7 @@ def new(
     """Make LiPD files from spreadsheets, or from NOAA's or PANGAEA's files.
 
     In a terminal it shows the tables that it found, asks for what is missing, and goes on to the columns.
-    With --yes, numbers that it could not place are named, and the exit status is 1.
+    With --yes, what it would have asked is named, no guess is written, and the exit status is 1.
     """
     from paleoannot.importing.new_file import NewFile
     from paleoannot.importing.unattended import Options
@@ -93,13 +99,13 @@ def new(
         raise click.UsageError(f"give {'-o' if output else '--add-to'} or --out, not both")
     if output and output.suffix.lower() != ".lpd":
         raise click.UsageError(f"-o names a LiPD file, so it must end in .lpd: {output}")
-    if bad := next((setting for setting in settings if "=" not in setting), None):
-        raise click.UsageError(f"--set takes FIELD=VALUE, not {bad}")
-    fields = {name.strip(): value for name, _, value in (setting.partition("=") for setting in settings)}
-    options = Options(fields, encoding, comma or "", missing, tables, chronology)
+    fields = _pairs("--set", settings)
+    options = Options(
+        fields, encoding, comma or "", missing, tables, chronology, turn, _pairs("--answer", answers)
+    )
     try:
         NewFile([]).set_all(fields)
-        known_encoding(encoding or "utf-8")
+        known_encoding(options.all_answers.get("encoding", "utf-8"))
     except PaleoannotError as error:
         raise click.UsageError(str(error)) from None
     found = _found(sources)
@@ -113,6 +119,12 @@ def new(
     from paleoannot.cli.app import run_import
 
     run_import([*found], models, options, output, out, add_to)
+
+
+def _pairs(option: str, given: tuple[str, ...]) -> dict[str, str]:
+    if bad := next((each for each in given if "=" not in each), None):
+        raise click.UsageError(f"{option} takes {'FIELD' if option == '--set' else 'KEY'}=VALUE, not {bad}")
+    return {name.strip(): value for name, _, value in (each.partition("=") for each in given)}
 
 
 def _found(given: tuple[Path, ...]) -> dict[Path, Path]:
@@ -176,12 +188,22 @@ def _print(written: Written) -> None:
     remarks = sorted(written.remarks, key=lambda each: each[1].kind == "note")
     shown = max(_MOST_REMARKS, sum(remark.kind != "note" for _, remark in remarks))
     for path, remark in remarks[:shown]:
-        how = _HOW_TO_ANSWER[remark.question.split()[0]] if remark.kind == "doubt" else ""
+        how = _how_to_answer(remark)
         tell(f"{'paleoannot: ' if remark.kind == 'problem' else ''}{path}: {remark}{how and '; ' + how}")
     if len(remarks) > shown:
         tell(f"and {len(remarks) - shown:,} more notes, which --json lists")
     if written.missing:
         tell(f"{written.path}: still missing: {', '.join(written.missing)}")
+
+
+def _how_to_answer(remark: Remark) -> str:
+    if remark.kind == "note" or not remark.question:
+        return ""
+    if remark.question == "encoding":
+        return "if that is wrong, give --encoding, such as mac-roman"
+    if remark.question == "comma":
+        return "give --comma decimal, thousands or text"
+    return f"give --answer {remark.question}={' or '.join(dict(remark.choices)) or 'VALUE'}"
 
 
 def _print_json(written: Written) -> None:
@@ -197,6 +219,7 @@ def _print_json(written: Written) -> None:
     ]
     remarks = [
         {"source": str(path), "cells": remark.place, "kind": remark.kind, "message": remark.text}
+        | ({"question": remark.question, "answers": dict(remark.choices)} if remark.question else {})
         for path, remark in written.remarks
     ]
     say_json({"file": str(written.path), "tables": tables, "missing": written.missing, "remarks": remarks})

@@ -7,9 +7,11 @@ from dataclasses import replace
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.importing.formats.spreadsheet import table_at
+from paleoannot.importing.headings import heading_of
 from paleoannot.importing.new_file import NewFile, ReadTable
 from paleoannot.importing.remarks import source_remarks
 from paleoannot.importing.source import Remark, Sheet, Source, Table
+from paleoannot.importing.turning import turned
 from paleoannot.importing.unattended import Options, open_source
 from paleoannot.importing.words import NUMBER, kind_of
 from paleoannot.tables.grid import Range
@@ -36,7 +38,13 @@ class Choices:
 
     @property
     def sheets(self) -> list[Sheet]:
-        return [sheet for source in self.sources for sheet in source.sheets if any(map(any, sheet.grid.rows))]
+        used = {table.sheet for table in self.tables}
+        sheets = (sheet for source in self.sources for sheet in source.sheets)
+        return [
+            each
+            for each in sheets
+            if each in used or (not each.turned_from and any(map(any, each.grid.rows)))
+        ]
 
     @property
     def is_changed(self) -> bool:
@@ -60,6 +68,13 @@ class Choices:
         for source in self.sources:
             yield from ((source, None, remark) for remark in self.loose(source))
             yield from ((source, table, each) for table in source.kept for each in self.read(table).remarks)
+
+    def evidence(self, table: Table, remark: Remark) -> str:
+        """The heading and the neighbours of the cell that a question is about."""
+        row, column = remark.at or table.cells[:2]
+        rows = range(max(row - 2, table.cells.top), min(row + 4, table.cells.bottom))
+        near = (table.grid.cell(each, column).strip()[:14] for each in rows)
+        return f"{heading_of(table, column)}:  {'   '.join(filter(None, near))}".lstrip(": ")
 
     def files(self) -> list[NewFile]:
         kept = [table for table in self.tables if not table.is_dropped]
@@ -119,7 +134,7 @@ class Choices:
                 table.is_dropped = False
             else:
                 found.file = source.tables[0].file if source.tables else 1
-                found.missing = tuple(self.options.missing)
+                found.missing, found.answers = tuple(self.options.missing), {**source.answers}
                 source.tables = sorted([*source.tables, found], key=lambda t: source.sheets.index(t.sheet))
         return table or found
 
@@ -140,18 +155,44 @@ class Choices:
                 table.header = tuple(sorted({*table.header, row, *range(area.top, row)}))
                 table.cells = area._replace(top=max(area.top, row + 1))
 
-    def reread(self, source: Source, encoding: str) -> None:
-        """The tables stay as the user left them, unless the text now has other lines."""
-        again = open_source(source.path, replace(self.options, encoding=encoding))
+    def turn(self, table: Table) -> Table:
+        source = self.source_of(table.sheet)
         with self.changing():
-            old, new = source.sheets[0], again.sheets[0]
-            file = source.tables[0].file if source.tables else 1
-            if len(old.grid.rows) == len(new.grid.rows):
-                found = {table.cells: table for table in again.tables}
-                again.tables = [_moved(table, new, found.get(table.cells)) for table in source.tables]
-            else:
-                for table in again.tables:
-                    table.file = file
+            other = turned(source, table)
+            source.tables = [other if each is table else each for each in source.tables]
+        return other
+
+    def answer(self, source: Source, table: Table | None, question: str, answer: str) -> None:
+        """It also holds for the source's other tables that leave the same thing open."""
+        if table is None:
+            self._reread(source, {**source.answers, question: answer})
+            return
+        alike = [
+            each
+            for each in source.kept
+            if each is table
+            or any((r.kind, r.question) == ("doubt", question) for r in self.read(each).remarks)
+        ]
+        with self.changing(*alike):
+            for each in alike:
+                each.answers[question] = answer
+
+    def _reread(self, source: Source, answers: dict[str, str]) -> None:
+        """The tables stay as the user left them, but for those that are now found otherwise."""
+        before, again = (
+            open_source(source.path, replace(self.options, answers=each))
+            for each in (source.answers, answers)
+        )
+        was, now = ({_place(each, table): table for table in each.tables} for each in (before, again))
+        sheets = {sheet.name: sheet for sheet in again.sheets}
+        file = source.tables[0].file if source.tables else 1
+        tables = [replace(table, file=file) for place, table in now.items() if place not in was]
+        for table in source.tables:
+            place, upright = _place(source, table), table.upright or table
+            if upright.sheet.name in sheets and (place in now or place not in was):
+                tables.append(_moved(again, table, sheets[upright.sheet.name], now.get(place)))
+        again.tables = sorted(tables, key=lambda table: (_place(again, table)[0], table.is_chron))
+        with self.changing():
             self.sources = [again if each is source else each for each in self.sources]
 
     def spread(self) -> None:
@@ -183,11 +224,25 @@ def _copy_of(table: Table) -> Table:
     return twin
 
 
-def _moved(table: Table, sheet: Sheet, found: Table | None) -> Table:
+def _place(source: Source, table: Table) -> tuple[int, Range]:
+    upright = table.upright or table
+    return source.sheets.index(upright.sheet), upright.cells
+
+
+def _moved(source: Source, table: Table, sheet: Sheet, found: Table | None) -> Table:
+    """Onto the sheet as it is read now."""
     twin = _copy_of(table)
+    if table.upright:
+        found = turned(source, _moved(source, table.upright, sheet, found and (found.upright or found)))
+        sheet, twin.upright = found.sheet, found.upright
     twin.sheet = sheet
-    if found:
-        twin.name, twin.notes, twin.declared = found.name, found.notes, found.declared
+    if found and bool(found.upright) == bool(table.upright):
+        twin.name, twin.notes, twin.declared, twin.remarks = (
+            found.name,
+            found.notes,
+            found.declared,
+            found.remarks,
+        )
     return twin
 
 

@@ -86,7 +86,8 @@ class ReadTable:
 
 class NewFile:
     def __init__(self, tables: Iterable[ReadTable]) -> None:
-        self.tables = _without_repeats([each for each in tables if each.values.rows and each.values.columns])
+        self.read = _without_repeats([*tables])  # With those of which nothing is left to write.
+        self.tables = [each for each in self.read if each.values.rows and each.values.columns]
         studies = {id(each.table.sheet.study): each.table.sheet.study for each in self.tables}
         self.fields, self.remarks = described([*studies.values()])
         self._stated = {*self.fields}

@@ -7,27 +7,28 @@ from pathlib import Path
 from typing import Any
 
 from paleoannot.errors import PaleoannotError
+from paleoannot.importing.doubts import ENCODING, Answers
 from paleoannot.importing.formats import FORMATS
 from paleoannot.importing.source import MOST_COLUMNS, MOST_TABLES, Remark, Sheet, Source, Table
-from paleoannot.importing.turning import turn_tables
 from paleoannot.tables.grid import MOST_CELLS, Grid, Range
 from paleoannot.tables.reading import read_bytes
 from paleoannot.tables.text import to_text
 from paleoannot.tables.workbook import as_text, is_workbook, workbook_grids
 
 
-def read_source(path: Path, encoding: str | None = None) -> Source:
+def read_source(path: Path, answers: Answers | None = None) -> Source:
     """Raises PaleoannotError. A source in which no table was found is returned, as a person may find one."""
     if path.suffix.lower() == ".lpd":
         raise PaleoannotError(f"{path}: it is a LiPD file already; open it with `paleoannot {path}`")
     data = read_bytes(path)
-    source = Source(path, [], [], fingerprint=hashlib.sha256(data).hexdigest())
+    source = Source(path, [], [], fingerprint=hashlib.sha256(data).hexdigest(), answers=answers or {})
+    encoding = source.answers.get(ENCODING)
     try:
         if is_workbook(data):
-            source.sheets = [Sheet(cells=grid) for grid in workbook_grids(data)]
+            source.sheets = [Sheet(cells=grid, answers=source.answers) for grid in workbook_grids(data)]
         else:
             text, source.encoding = to_text(data, encoding)
-            source.sheets = [Sheet(text)]
+            source.sheets = [Sheet(text, answers=source.answers)]
             source.remarks += [] if encoding else _about_encoding(text, source.encoding)
         for format in FORMATS:
             source.tables += format.read([sheet for sheet in source.sheets if not sheet.format])
@@ -36,8 +37,7 @@ def read_source(path: Path, encoding: str | None = None) -> Source:
     if not source.tables and not any(any(row) for sheet in source.sheets for row in sheet.grid.rows):
         raise PaleoannotError(f"{path}: it is empty")
     source.tables.sort(key=lambda table: (source.sheets.index(table.sheet), table.is_chron))
-    turn_tables(_within_limits(source))
-    return _within_limits(source)
+    return within_limits(source)
 
 
 def frame_source(frame: Any, name: str = "data frame") -> Source:
@@ -62,10 +62,10 @@ def frame_source(frame: Any, name: str = "data frame") -> Source:
     sheet = Sheet(cells=Grid([*header, *map(list, zip(*columns, strict=True))]), format="data frame")
     area = Range(len(header), 0, len(sheet.grid.rows), len(columns))
     tables = [Table(sheet, area, tuple(range(len(header))))] if frame.size else []
-    return _within_limits(Source(Path(name), [sheet], tables))
+    return within_limits(Source(Path(name), [sheet], tables))
 
 
-def _within_limits(source: Source) -> Source:
+def within_limits(source: Source) -> Source:
     if len(source.tables) > MOST_TABLES:
         raise PaleoannotError(f"{source.path}: too large: over the limit of {MOST_TABLES:,} tables")
     areas = [table.cells for table in source.tables]
@@ -89,6 +89,6 @@ def _about_encoding(text: str, encoding: str) -> list[Remark]:
             "",
             f"the text is not UTF-8 and was read as {name}, which gives {', '.join(samples)}",
             "doubt",
-            "encoding",
+            ENCODING,
         )
     ]

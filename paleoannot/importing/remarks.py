@@ -23,8 +23,9 @@ _MOST_SUMMARY_ROWS = 8
 def source_remarks(source: Source) -> list[Remark]:
     remarks = list(source.remarks)
     for sheet in source.sheets:
-        tables = [table for table in source.tables if table.sheet is sheet]
-        remarks += [replace(remark, sheet=sheet) for remark in _unplaced(sheet, tables)]
+        found = (table.upright or table for table in source.tables)
+        loose = () if sheet.turned_from else _unplaced(sheet, [each for each in found if each.sheet is sheet])
+        remarks += [replace(remark, sheet=sheet) for remark in (*sheet.remarks, *loose)]
     return remarks
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from paleoannot.importing.doubts import Answers, choices_of
 from paleoannot.tables.grid import Grid, Range
 from paleoannot.tables.reading import text_grid
 from paleoannot.tables.text import split_lines
@@ -30,10 +31,13 @@ class Remark:
     place: str
     text: str
     kind: Literal["note", "doubt", "problem"] = "note"
-    question: str = ""  # The key of its answer in `Table.answers`.
-    choices: tuple[tuple[str, str], ...] = ()  # Each answer, and what it means.
+    question: str = ""  # The key of its answer, which a table's remark finds in `Table.answers`.
+    choices: tuple[tuple[str, str], ...] = ()  # Each answer, and what it means. With none, any text is one.
     at: tuple[int, int] | None = None  # Its row and column.
     sheet: "Sheet | None" = None  # Where it is about no table.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "choices", self.choices or choices_of(self.question))
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}" if self.place else self.text
@@ -46,13 +50,11 @@ class Sheet:
     text: str | None = None
     cells: Grid | None = None
     format: str = ""
-    explained: set[int] = field(
-        default_factory=set
-    )  # Rows that the format read as something other than data.
+    explained: set[int] = field(default_factory=set)  # Rows that the format read as other than data.
     study: Study = field(default_factory=Study)
-    turned_from: "Sheet | None" = (
-        None  # If it is no sheet of the source, but a table of that one, turned round.
-    )
+    turned_from: "Sheet | None" = None  # If it is only a table of that sheet, turned round.
+    answers: Answers = field(default_factory=dict)  # Those given before it was read.
+    remarks: list[Remark] = field(default_factory=list)  # An answer to one has the source read again.
 
     @property
     def name(self) -> str:
@@ -102,6 +104,7 @@ class Table:
     typed: dict[int, str] = field(default_factory=dict)  # Headings, in place of the source's.
     answers: dict[str, str] = field(default_factory=dict)
     file: int = 1
+    upright: "Table | None" = None  # As it was before it was turned round.
 
     @property
     def grid(self) -> Grid:
@@ -110,6 +113,15 @@ class Table:
     @property
     def place(self) -> str:
         return self.grid.place(self.cells)
+
+    @property
+    def with_header(self) -> Range:
+        """A header that stands far above, as over stacked tables, is no part of it."""
+        is_near = self.header and self.header[-1] + 4 >= self.cells.top
+        return self.cells._replace(top=self.header[0]) if is_near else self.cells
+
+    def leaves_out(self, row: int, column: int) -> bool:
+        return self.is_dropped or column in self.dropped_columns
 
     def percentages(self, column: int) -> list[int]:
         """The rows whose cell the workbook shows as a percentage."""
@@ -132,6 +144,7 @@ class Source:
     encoding: str = ""  # Empty for a workbook.
     remarks: list[Remark] = field(default_factory=list)
     fingerprint: str = ""  # The SHA-256 of its bytes.
+    answers: Answers = field(default_factory=dict)  # Those with which it was read.
 
     @property
     def kept(self) -> list[Table]:

@@ -9,11 +9,13 @@ from paleoannot.editing.backups import Run
 from paleoannot.editing.draft import Draft
 from paleoannot.editing.setting import edits_to_set
 from paleoannot.errors import PaleoannotError
+from paleoannot.importing.doubts import ENCODING, NO, YES, Answers, check_answers
 from paleoannot.importing.formats.spreadsheet import table_at
 from paleoannot.importing.new_file import NAME, NewFile, ReadTable
-from paleoannot.importing.reading import frame_source, read_source
+from paleoannot.importing.reading import frame_source, read_source, within_limits
 from paleoannot.importing.remarks import source_remarks
 from paleoannot.importing.source import Remark, Source, Table
+from paleoannot.importing.turning import lies_on_its_side, turned
 from paleoannot.lipd import read
 from paleoannot.schema.address import Address
 from paleoannot.schema.values import Value
@@ -30,6 +32,24 @@ class Options:
     missing: Sequence[str] = ()
     tables: Sequence[str] = ()  # Sheets, or ranges that start with their header. Nothing else is then read.
     chronology: bool = False
+    turn: bool = False  # Each row of the tables is a variable.
+    answers: Answers = field(default_factory=dict)  # By the key of each question.
+
+    @property
+    def all_answers(self) -> dict[str, str]:
+        """With those that the other options give. Raises PaleoannotError at one that is no answer."""
+        named = {name.partition(".")[0] for name in self.fields} | {*self.fields}
+        implied = {
+            ENCODING: self.encoding,
+            "comma": self.comma,
+            "chronology": self.chronology and YES,
+            "turn": self.turn and YES,
+            "site": "geo.latitude" in named and NO,
+            "reference": "pub1" in named and NO,
+        }
+        answers = {key: answer for key, answer in implied.items() if answer} | {**self.answers}
+        check_answers(answers)
+        return answers
 
 
 @dataclass(frozen=True)
@@ -42,26 +62,26 @@ class Written:
 
     @property
     def is_whole(self) -> bool:
-        """Whether every block of numbers arrived as numbers."""
-        return not any(
-            each.kind == "problem" or (each.kind, each.question) == ("doubt", "comma")
-            for _, each in self.remarks
-        )
+        """Whether every number arrived, and nothing is left open. An old encoding is only shown."""
+        return all(each.kind == "note" or each.question == ENCODING for _, each in self.remarks)
 
 
 def open_source(given: Path | str | Any, options: Options) -> Source:
     """From a path or a data frame."""
-    source = (
-        read_source(Path(given), options.encoding) if isinstance(given, (str, Path)) else frame_source(given)
-    )
+    answers = options.all_answers
+    source = read_source(Path(given), answers) if isinstance(given, (str, Path)) else frame_source(given)
+    found = source.tables
     if options.tables:
         source.tables = [table for wanted in options.tables for table in _chosen(source, wanted)]
         for sheet in source.sheets:
             sheet.explained = {*range(len(sheet.grid.rows))}
-    for table in source.tables:
+    for index, table in enumerate(source.tables):
         table.missing += tuple(options.missing)
-        table.answers |= {"comma": options.comma} if options.comma else {}
-        table.is_chron |= options.chronology
+        table.answers |= answers
+        if answers["turn"] == YES if "turn" in answers else table in found and lies_on_its_side(table):
+            table = source.tables[index] = turned(source, table)
+        table.is_chron = {YES: True, NO: False}.get(answers.get("chronology", ""), table.is_chron)
+    within_limits(source)
     return source
 
 
@@ -136,15 +156,15 @@ def _gathered(sources: list[Source]) -> NewFile:
 def _remarks(sources: list[Source], new: NewFile, general: Iterable[Remark]) -> list[tuple[Path, Remark]]:
     return [
         *((source.path, remark) for source in sources for remark in source_remarks(source)),
-        *((each.source.path, remark) for each in new.tables for remark in each.remarks),
+        *((each.source.path, remark) for each in new.read for remark in each.remarks),
         *((sources[0].path, remark) for remark in general),
     ]
 
 
 def _chosen(source: Source, wanted: str) -> list[Table]:
-    sheets = {sheet.name.strip().casefold(): sheet for sheet in source.sheets if not sheet.turned_from}
+    sheets = {sheet.name.strip().casefold(): sheet for sheet in source.sheets}
     if sheet := sheets.get(wanted.strip().casefold()):
-        return [table for table in source.tables if sheet in (table.sheet, table.sheet.turned_from)]
+        return [table for table in source.tables if table.sheet is sheet]
     name, _, cells = wanted.rpartition("!")
     sheet = sheets.get(name.strip("' ").casefold()) if name or len(sheets) > 1 else source.sheets[0]
     try:

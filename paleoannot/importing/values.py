@@ -31,13 +31,6 @@ _WITH_UNITS = re.compile(r"-?\d[\d.,]* ?(%|‰|°.*)|-?\d[\d.,]* [^\W\d]+")
 _DIGITS_AND_COMMA = re.compile(r",\d")
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d")
 _SAMPLE = 300
-_COMMA_CHOICES = (
-    (DECIMAL, "It is a decimal comma"),
-    (THOUSANDS, "It stands between thousands"),
-    ("text", "Keep such cells as text"),
-)
-_POINT_CHOICES = ((DECIMAL, "It stands between thousands"), ("text", "It is a decimal point"))
-_CODE_CHOICES = ((MISSING, "It stands for a missing value"), ("value", "It is a real value"))
 
 Changes = dict[str, str]  # What is written for a cell's text.
 
@@ -188,10 +181,8 @@ class _Cleaner:
             replace(like or Remark("", ""), place=place, text=text, at=(row, self.column))
         )
 
-    def _ask(
-        self, cells: set[str], text: str, question: str, choices: tuple[tuple[str, str], ...], answer: str
-    ) -> None:
-        self._remark(cells, text, Remark("", "", "note" if answer else "doubt", question, choices))
+    def _ask(self, cells: set[str], text: str, question: str, answer: str) -> None:
+        self._remark(cells, text, Remark("", "", "note" if answer else "doubt", question))
 
     def _stand_ins(self, odd: set[str]) -> Changes:
         missing, errors = {*filter(is_missing, odd)}, {*filter(is_error, odd)}
@@ -241,7 +232,7 @@ class _Cleaner:
                 DECIMAL: "the comma in {} is a decimal comma",
                 THOUSANDS: "the comma in {} stands between thousands",
             }
-            self._ask(cells, said.get(style, doubt), "comma", _COMMA_CHOICES, style)
+            self._ask(cells, said.get(style, doubt), "comma", style)
         else:
             meaning = "a decimal comma" if style == DECIMAL else "a comma between thousands"
             self._remark(cells, f"{{}} is read as having {meaning}, as are the others like it")
@@ -252,7 +243,7 @@ class _Cleaner:
         style = self.table.answers.get("comma", DECIMAL if self.table.grid.separator == ";" else "")
         read = "the point in {} stands between thousands, as the table has decimal commas"
         doubt = "the point in {} may stand between thousands, as the table has decimal commas; it is kept"
-        self._ask(cells, read if style == DECIMAL else doubt, "comma", _POINT_CHOICES, style)
+        self._ask(cells, read if style == DECIMAL else doubt, "comma", style)
         return {cell: read_as(DECIMAL, cell) for cell in cells if style == DECIMAL}
 
     def _codes(self, distinct: set[str], changes: Changes) -> Changes:
@@ -290,14 +281,12 @@ class _Cleaner:
         is_clear |= code <= -999 and distance > 0 and cells.count(cell) > 1
         if not (is_far or is_frequent or is_clear):
             return False  # Such as the year -999.
-        question = f"code {code:g}"
+        question = f"code:{code:g}"
         # A source that declares a code has said what is missing.
         answer = self.table.answers.get(question, MISSING if is_clear and not self.table.missing else "")
         outcomes = {
             MISSING: "is written as missing",
             "": "may stand for a missing value; it is kept as a value",
         }
-        self._ask(
-            {cell}, f"{code:g} {outcomes.get(answer, 'is kept as a value')}", question, _CODE_CHOICES, answer
-        )
+        self._ask({cell}, f"{code:g} {outcomes.get(answer, 'is kept as a value')}", question, answer)
         return answer == MISSING

@@ -100,6 +100,11 @@ class Grid:
             [""] * (area.bottom - area.top) for _ in range(area.right - area.left - len(columns))
         ]
 
+    def turned(self, area: Range, name: str) -> "Grid":
+        """The area's rows as columns."""
+        shown = {(column - area.left, row - area.top) for row, column in self.percentages}
+        return Grid(self.columns(area), name, separator=self.separator, percentages=shown)
+
     def place(self, cells: Range) -> str:
         return f"{self.name}!{cells}" if self.name else str(cells)
 

@@ -19,7 +19,7 @@ from paleoannot.tables.text import (
 )
 from paleoannot.tables.workbook import is_workbook, workbook_grids
 
-TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat")
+TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".rwl", ".crn", ".tlx")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 _SAMPLE_LINES = 60

@@ -3,6 +3,7 @@
 from contextlib import asynccontextmanager
 from functools import partial
 
+import pytest
 from textual import events
 
 from paleoannot.importing.sample_workbook import write_sample_workbook
@@ -121,6 +122,23 @@ async def test_a_table_is_added_to_an_open_file(tmp_path, monkeypatch):
         assert len(read(path).tables) == 1
         await pilot.press("s")
     assert read(path).column("c1.1.2").cells() == ["100", "200"]
+
+
+@pytest.mark.parametrize("size", [(80, 12), (80, 8), (30, 4), (5, 1)])
+async def test_a_tiny_terminal(tmp_path, size):
+    source = text_file(tmp_path, "Depth,x\ncm,%\n1,-\n2,<1\n3,-999\n4,5\n5,6\n6,#REF!\n")
+    async with PaleoannotApp([], opening=partial(open_import, paths=[source])).run_test(size=size) as pilot:
+        await pilot.press("end", "right", "pageup", "pagedown", "x", "u", "!", "escape")
+        await pilot.resize_terminal(80, 24)
+        assert "1 table → 1 file" in screen_text(pilot)
+
+
+async def test_a_table_is_turned_round_and_stays_so_in_another_encoding(tmp_path, monkeypatch):
+    source = text_file(tmp_path, "id,A,B\nT (°C),1,2\nx,3,4\n", encoding="mac-roman")
+    async with previewing(partial(open_import, paths=[source]), monkeypatch) as (pilot, opened):
+        await pilot.press("t", "t", "u", "enter", "down", "enter", "ctrl+s")
+    assert tables_of(read(opened[0])) == [{"id": ["A", "B"], "T": ["1", "2"], "x": ["3", "4"]}]
+    assert read(opened[0]).columns[1].get("units") == "°C"
 
 
 def test_the_demos_workbook_holds_the_samples_numbers(tmp_path):

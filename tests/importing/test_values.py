@@ -45,7 +45,6 @@ def test_values_stay_as_written(tmp_path, cells):
         ),
         (["1,250.5", "2,500"], ["1250.5", "2500"], "a comma between thousands"),
         (["−1.5", "1 250"], ["-1.5", "1250"], "plain notation"),
-        (["5", "9999", "700"], ["5", "9999", "700"], "B3: 9999 may stand for a missing value"),
     ],
 )
 def test_each_change_is_named_with_its_cell(tmp_path, cells, expected, words):
@@ -62,6 +61,14 @@ def test_each_change_is_named_with_its_cell(tmp_path, cells, expected, words):
 def test_an_ambiguous_comma_is_not_guessed(tmp_path, comma, expected):
     found, written = column_of(tmp_path, ["1,250", "2,500"], comma=comma)
     assert (found, written.is_whole) == (expected, bool(comma))
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("", "9999"), ("value", "9999"), ("missing", "NaN")])
+def test_a_doubtful_code_is_asked_about(tmp_path, answer, expected):
+    found, written = column_of(
+        tmp_path, ["5", "9999", "700"], answers={"code:9999": answer} if answer else {}
+    )
+    assert (found[1], written.is_whole) == (expected, bool(answer)) and "B3: 9999" in said(written)
 
 
 def test_points_beside_decimal_commas(tmp_path):

@@ -63,6 +63,7 @@ class Cells(Panel):
         )
         room = max(height - 1, 2)
         self._top = max(0, min(max(self._top, self.row + 1 - room), self.row))
+        pinned = pinned if room > len(pinned) else ()
         if pinned and self._top > pinned[0]:  # The header stays in view while its values scroll.
             self._top = max(min(self._top, self.row - len(pinned)), pinned[0])
         rows = [*range(self._top, min(self._top + room, len(self.sheet.grid.rows)))]
@@ -143,7 +144,7 @@ class Cells(Panel):
             return _CURSOR
         for table in sorted(self.tables, key=lambda each: each.is_dropped):
             if role := self._role(table, row, column):
-                if table.is_dropped or column in table.dropped_columns:
+                if table.leaves_out(row, column):
                     return f"{MUTED} strike"
                 return (
                     f"{ACCENT if role == 'header' else ''} {_IN_TABLE if table is self.table else ''}".strip()

@@ -11,6 +11,7 @@ from textual.content import Content
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.importing.choices import Choices
+from paleoannot.importing.doubts import ENCODING
 from paleoannot.importing.headings import heading_of
 from paleoannot.importing.source import Remark, Source, Table
 from paleoannot.importing.values import NO_VALUE
@@ -20,7 +21,7 @@ from paleoannot.text import counted
 from paleoannot.ui.content import ACCENT, GOOD, MUTED, WARNING, fit, line, spread, wrapped
 from paleoannot.ui.dialogs import Chooser, Entry, Item, Menu, Prompt
 from paleoannot.ui.importing.cells import Cells
-from paleoannot.ui.importing.questions import ask_open_questions, ask_question, choose_encoding
+from paleoannot.ui.importing.questions import ask_open_questions, ask_question
 from paleoannot.ui.panel import Panel, Rows
 from paleoannot.ui.screen import EVERYWHERE, Bindings, KeyScreen, command
 
@@ -34,9 +35,19 @@ _NEEDS_A_TABLE = {
     "heading",
     "missing",
     "next_file",
+    "turn_round",
 }
 # One row does not hold the keys that a first-time user needs.
-_MORE_KEYS = ("drop_column", "chronology", "heading", "next_file", "spread", "encoding", "remarks")
+_MORE_KEYS = (
+    "drop_column",
+    "chronology",
+    "heading",
+    "turn_round",
+    "next_file",
+    "spread",
+    "encoding",
+    "remarks",
+)
 _SHOWN_FACTS = ("units", "longName", "measurementMaterial", "measurementMethod", "description")
 
 
@@ -66,6 +77,7 @@ class PreviewScreen(KeyScreen):
         command("o", "keep_only", "only this", "Leave out every other table"),
         command("x", "drop_column", "drop column", "Leave this column out, or take it back"),
         command("c", "chronology", "chronology", "Mark this table as a chronology, or as data"),
+        command("t", "turn_round", "turn", "Turn the table round: its rows become columns"),
         command("a", "add_range", "add table", "Add a table that was not found", show=True),
         command("n", "heading", "name", "Type a heading for this column, with its units in brackets"),
         command("v", "missing", "missing value", "This cell's value stands for a missing one, or does not"),
@@ -151,9 +163,7 @@ class PreviewScreen(KeyScreen):
         self._choose(next((table for table in self.choices.tables if table.sheet is sheet), None))
 
     async def action_change_range(self) -> None:
-        table = self.table
-        top = table.header[0] if table.header and table.header[-1] + 3 >= table.cells.top else table.cells.top
-        await self._ask_for_range("Change the range", table, table.cells._replace(top=top))
+        await self._ask_for_range("Change the range", self.table, self.table.with_header)
 
     async def action_add_range(self) -> None:
         await self._ask_for_range("Add a table", None, self.cells.block_here())
@@ -180,6 +190,10 @@ class PreviewScreen(KeyScreen):
         with self.choices.changing(table := self.table):
             table.is_chron = not table.is_chron
         self.say(f"The table is {'a chronology' if table.is_chron else 'data'}.")
+
+    def action_turn_round(self) -> None:
+        self._choose(self.choices.turn(self.table))
+        self.say("The table is turned round." if self.table.upright else "The table stands as in the source.")
 
     async def action_heading(self) -> None:
         table, column = self.table, self._column()
@@ -215,7 +229,7 @@ class PreviewScreen(KeyScreen):
         self.choices.spread()
 
     async def action_encoding(self) -> None:
-        await choose_encoding(self.main, self.source, self._reread)
+        await self._visit(self.source, None, Remark("", "", question=ENCODING))
 
     async def action_remarks(self) -> None:
         remarks = sorted(self.choices.remarks(), key=lambda each: each[2].kind == "note")
@@ -235,7 +249,7 @@ class PreviewScreen(KeyScreen):
             raise PaleoannotError(
                 f"There is no table to write. Put the cursor in one, and press {self.key_for('add_range')}."
             )
-        await ask_open_questions(self.main, self.choices, self._go_to, self._reread, self._then)
+        await ask_open_questions(self.main, self.choices, self._go_to, self._answer, self._then)
 
     async def action_close(self) -> None:
         leave = self.app.pop_screen if len(self.app.screen_stack) > 2 else self.main.action_quit
@@ -263,9 +277,9 @@ class PreviewScreen(KeyScreen):
             raise PaleoannotError("The cursor is not in a column of this table.")
         return self.cells.column
 
-    def _reread(self, source: Source, encoding: str) -> None:
+    def _answer(self, source: Source, table: Table | None, question: str, answer: str) -> None:
         place = (self.choices.sheets.index(self.cells.sheet), self.cells.row, self.cells.column)
-        self.choices.reread(source, encoding)
+        self.choices.answer(source, table, question, answer)
         self._return_to(self._list.cursor, *place)
 
     def _return_to(self, table: int, sheet: int, row: int, column: int) -> None:
@@ -277,10 +291,8 @@ class PreviewScreen(KeyScreen):
 
     async def _visit(self, source: Source, table: Table | None, remark: Remark) -> None:
         self._go_to(table, remark)
-        if remark.question == "encoding":
-            await choose_encoding(self.main, source, self._reread)
-        elif table and remark.choices:
-            await ask_question(self.main, self.choices, table, remark)
+        if remark.question:
+            await ask_question(self.main, self.choices, source, table, remark, self._answer)
 
     def _go_to(self, table: Table | None, remark: Remark) -> None:
         if table:
@@ -294,8 +306,7 @@ class PreviewScreen(KeyScreen):
     def _choose(self, table: Table | None) -> None:
         if table:
             self.cells.table, area = table, table.cells
-            top = table.header[0] if table.header and table.header[-1] + 4 >= area.top else area.top
-            self.cells.show(table.sheet, area.top, area.left, area.top - top + 2)
+            self.cells.show(table.sheet, area.top, area.left, area.top - table.with_header.top + 2)
         self._select(table)
 
     def _select(self, table: Table | None) -> None:
@@ -369,10 +380,10 @@ class PreviewScreen(KeyScreen):
         remarks.sort(key=lambda each: (each.at is None or each.at[1] != cells.column, each.kind == "note"))
         shown = [each for remark in remarks[:height] for each in wrapped(_remark_line(remark), width, 2, 2)]
         room = height - len(lines)
-        if len(shown) > room:
+        if len(shown) > room > 0:
             more = line((f" {self.key_for('remarks')} lists all {len(remarks)}", ACCENT))
             shown[room - 1] = spread(shown[room - 1], more, width)
-        return lines + shown
+        return (lines + shown)[:height]
 
     def _draw_more_keys(self, _width: int, _height: int) -> list[Content]:
         hints = (

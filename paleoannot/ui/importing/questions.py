@@ -5,13 +5,14 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from paleoannot.importing.choices import Choices
+from paleoannot.importing.doubts import ENCODING
 from paleoannot.importing.source import Remark, Source, Table
 from paleoannot.tables.reading import read_bytes
 from paleoannot.ui.base_app import BaseApp, Then
 from paleoannot.ui.content import MUTED, WARNING, Part, line
 from paleoannot.ui.dialogs import Chooser, Entry, Item, Menu, Prompt
 
-Reread = Callable[[Source, str], None]
+Answer = Callable[[Source, Table | None, str, str], None]  # With the key of the question, and the answer.
 
 _ENCODINGS = {
     "cp1252": "Windows, Western",
@@ -25,24 +26,23 @@ _ENCODINGS = {
 }
 _WORD_PAST_ASCII = re.compile(rb"[^\s,;]{0,10}[\x80-\xff][^\s,;]{0,14}")
 _MOST_PROBLEMS_SHOWN = 3
+_KEYS = "123456789abcdefghilmnop"
 
 
 async def ask_open_questions(
     app: BaseApp,
     choices: Choices,
     show: Callable[[Table | None, Remark], None],
-    reread: Reread,
+    answer: Answer,
     then: Callable[[], Awaitable[object]],
 ) -> None:
     """One after another. `then` runs if the user comes through them all."""
-    again = partial(ask_open_questions, app, choices, show, reread, then)
+    again = partial(ask_open_questions, app, choices, show, answer, then)
     remarks = [*choices.remarks()]
     for source, table, remark in remarks:
         if remark.kind == "doubt":
             show(table, remark)
-            if table:
-                return await ask_question(app, choices, table, remark, again)
-            return await choose_encoding(app, source, reread, again)
+            return await ask_question(app, choices, source, table, remark, answer, again)
     problems = [(table, remark) for _, table, remark in remarks if remark.kind == "problem"]
     if not problems:
         await then()
@@ -57,43 +57,35 @@ async def ask_open_questions(
 
 
 async def ask_question(
-    app: BaseApp, choices: Choices, table: Table, remark: Remark, then: Then | None = None
+    app: BaseApp,
+    choices: Choices,
+    source: Source,
+    table: Table | None,
+    remark: Remark,
+    answer: Answer,
+    then: Then | None = None,
 ) -> None:
-    async def answer(value: str) -> None:
-        # One answer holds for the source's other tables that leave the same thing open.
-        alike = [
-            each
-            for each in choices.source_of(table.sheet).kept
-            if each is table
-            or any((r.kind, r.question) == ("doubt", remark.question) for r in choices.read(each).remarks)
-        ]
-        with choices.changing(*alike):
-            for each in alike:
-                each.answers[remark.question] = value
+    async def take(value: str) -> None:
+        answer(source, table, remark.question, value)
         await Menu.run_then(then)
 
-    row, column = remark.at or (0, 0)
-    name = choices.read(table).facts[column]["variableName"]
-    near = (
-        table.grid.cell(each, column).strip()[:14]
-        for each in range(max(row - 2, table.cells.top), min(row + 4, table.cells.bottom))
-    )
-    texts: list[Part] = [
-        f"{remark.place}: {remark.text.partition(';')[0]}.",
-        (f"{name}:  {'   '.join(filter(None, near))}", MUTED),
-    ]
+    if remark.question == ENCODING:
+        await choose_encoding(app, source, take)
+        return
+    said = f"{str(remark).partition('; ')[0]}."
+    if not remark.choices:
+        await app.push_screen(Prompt("What is it?", said, take))
+        return
+    texts: list[Part] = [said, *([(choices.evidence(table, remark), MUTED)] if table else [])]
     entries = (
-        Entry(str(key), label, partial(answer, value)) for key, (value, label) in enumerate(remark.choices, 1)
+        Entry(key, label, partial(take, value))
+        for key, (value, label) in zip(_KEYS, remark.choices, strict=False)
     )
     await app.push_screen(Menu("Which is it?", texts, *entries))
 
 
-async def choose_encoding(app: BaseApp, source: Source, reread: Reread, then: Then | None = None) -> None:
+async def choose_encoding(app: BaseApp, source: Source, choose: Callable[[str], Awaitable[None]]) -> None:
     """Each is shown with the words that it would give."""
-
-    async def choose(encoding: str) -> None:
-        reread(source, encoding)
-        await Menu.run_then(then)
 
     async def ask_for_name() -> None:
         await app.push_screen(Prompt("Another encoding", "Its name, such as utf-16-le or koi8-r.", choose))
