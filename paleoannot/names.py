@@ -15,6 +15,8 @@ DIRECTION = "interpretation.direction"
 SCOPE = "interpretation.scope"
 INTERPRETATION = "interpretation"  # A whole one, to remove or move.
 
+AXIS_NAMES = ("age", "year", "depth")  # Readers take the column of this name for the table's axis.
+
 # What the stepper asks of a column, in its order. vocab/fields.toml has every field.
 INTERPRETATION_FIELDS = (VARIABLE, DETAIL, SEASON, DIRECTION, SCOPE)
 ASKED_FIELDS = (KIND, SOURCE, NAME, PROXY, UNITS, *INTERPRETATION_FIELDS)

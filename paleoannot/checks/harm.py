@@ -6,15 +6,15 @@ from weakref import WeakKeyDictionary
 
 from paleoannot import names
 from paleoannot.checks.finding import Offer, quoted
-from paleoannot.checks.old_edits import OldEdit, has_old_edits, old_edit, respelling_in
+from paleoannot.checks.old_edits import OldEdit, has_old_edits, is_plain_spelling, old_edit
 from paleoannot.checks.rules import Fault, rule
-from paleoannot.columns.renaming import AXIS_NAMES, is_linked_to, is_plain_spelling
 from paleoannot.columns.respelling import false_claim
 from paleoannot.editing.edits import Edit, make_edit
 from paleoannot.editing.links import reference_to
 from paleoannot.editing.values import former_key
 from paleoannot.lipd import Column, Dataset, Table
 from paleoannot.lipd.keys import as_text, listed, text_of, value_of
+from paleoannot.names import AXIS_NAMES
 from paleoannot.schema.address import Address
 from paleoannot.schema.fields import Field, fields_of
 
@@ -39,8 +39,7 @@ def changed_meanings(dataset: Dataset) -> Iterator[Fault]:
     for target in targets if has_old_edits(dataset) else ():
         for field, item in _places(target, "vocabulary"):
             edit = old_edit(target, field.name, item) if field.name != names.NAME else None
-            match = edit and respelling_in(field.name, edit.old, edit.new)
-            if edit and match and (reason := false_claim(target, field.name, edit.old, match)):
+            if edit and edit.match and (reason := false_claim(target, field.name, edit.old, edit.match)):
                 yield _undoing(target, field.name, item, edit, reason)
 
 
@@ -120,16 +119,14 @@ def _harmed_names(dataset: Dataset) -> dict[Column, _Harm]:
 
 def _harmed_in(table: Table) -> dict[Column, _Harm]:
     renames = {
-        column: edit
-        for column in table.columns
-        if (edit := old_edit(column, names.NAME)) and respelling_in(names.NAME, edit.old, edit.new)
+        column: edit for column in table.columns if (edit := old_edit(column, names.NAME)) and edit.match
     }
     if table.is_chron:
         reason = "geoChronR finds a chronology's columns by their names"
         return {column: (_CHRONOLOGY, edit, reason) for column, edit in renames.items()}
     found = {}
     for column, edit in renames.items():
-        match = respelling_in(names.NAME, edit.old, edit.new)
+        match = edit.match
         is_same = is_plain_spelling(edit.old, edit.new) and len(edit.old) > 3 and edit.new not in AXIS_NAMES
         if (
             match
@@ -200,7 +197,7 @@ def _setting(target: Dataset | Column, field: str, text: str, item: int) -> Edit
 
 def _keeping_links(column: Column, edit: OldEdit) -> Iterator[Edit]:
     """A rename carries the links that find the column now. Those that it captured must stay as written."""
-    for other in column.dataset.columns if is_linked_to(column.dataset, edit.new) else ():
+    for other in column.dataset.columns:
         if edit.new in _links_by_name(other) and _source_before(other, edit.new) is not column:
             yield Edit(Address(other.id, names.SOURCE), other.get(names.SOURCE), "respelling")
             if len(_links_by_name(other)) > 1:

@@ -1,29 +1,35 @@
 """What version 0.1.0 changed in a file, read back from the changelog."""
 
+import json
 import re
 from collections import defaultdict
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from paleoannot import names
-from paleoannot.columns.renaming import AXIS_NAMES, is_plain_spelling
-from paleoannot.columns.respelling import non_standard, spelled_term
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.changelog import LogEntry, LoggedChange, log_entries
+from paleoannot.locations import bundled
 from paleoannot.vocabulary import Match, load_vocabulary
-from paleoannot.vocabulary.header_facts import INFERRED, MATERIAL
 
 _IN_INTERPRETATION = re.compile(r"interpretation(\d+)_(\w+)")
 # LiPDverse once logged in the same words, but it wrote NULL for an empty value before paleoannot existed.
 _FIRST_YEAR = "2026"
 _WAS_EMPTY = "'' has been replaced by"
+_BRACKETS = re.compile(r"\s*[(\[][^(\[]*[)\]]$")
+_SEPARATORS = re.compile(r"[\W_]")
+_MATERIALS = ("measurementMaterial", "inferredMaterial")
+# Its changelog did not name the command, so one respelling alone may be a person's choice.
+_FEWEST_IN_BULK = 2
 
 
 class OldEdit(NamedTuple):
     old: str
     new: str
     facts: tuple[tuple[str, int, str], ...]  # The field, item and text of what the same save added with it.
-    by_standardize: bool  # The save made every respelling that it could, and nothing else.
+    match: Match | None  # By which it would have made the change without asking.
+    by_standardize: bool  # The save made several respellings, all that it could, and nothing else.
 
 
 class _Logged(NamedTuple):
@@ -65,9 +71,9 @@ class _History:
     def _has_value_passed_over(self, dataset: Dataset) -> bool:
         """Whether a value that `standardize` would surely have respelled is still as its author wrote it."""
         return any(
-            _is_sure_respelling(field, text) and not self.about(column, field, item)
-            for column in dataset.columns
-            for field, item, text in non_standard(column)
+            column.get(field) in _surely_respelled(field) and not self.about(column, field, 0)
+            for column in dataset.paleo_columns
+            for field in (names.NAME, names.PROXY, names.UNITS)
         )
 
 
@@ -97,35 +103,57 @@ def old_edit(target: Dataset | Column, field: str, item: int = 0) -> OldEdit | N
     change, entry = logged[0]
     if not history.is_old[entry] or change.new != target.get(field, item):
         return None
-    facts = []
-    for key in _fact_keys(respelling_in(field, change.old, change.new)):
+    facts, match = [], _respelling_in(field, change.old, change.new)
+    for key in _fact_keys(field, change.old, match):
         place = key, item if key.startswith("interpretation.") else 0
         added = history.about(target, *place)[:1]
         if added and added[0].entry == entry and not added[0].change.old:
             facts.append((*place, added[0].change.new))
-    return OldEdit(change.old, change.new, tuple(facts), history.by_standardize[entry])
+    if match and (units := {key: fact for key, _, fact in facts if key == names.UNITS}):
+        match = Match(match.term, "adds", {**match.adds, **units})
+    return OldEdit(change.old, change.new, tuple(facts), match, history.by_standardize[entry])
 
 
-def respelling_in(field: str, old: str, new: str) -> Match | None:
-    """The match by which version 0.1.0 would have made this change without asking."""
-    if field not in load_vocabulary().fields or not old:
+def _respelling_in(field: str, old: str, new: str) -> Match | None:
+    if field not in _spellings() or not old:
         return None
-    found = load_vocabulary().matcher(field).understand(old)[:1]
-    # It also took a header at its word where the units in it do not suit, as in `d18O (%)`.
-    was_safe = found and (found[0].safe or field != names.NAME or _has_only_units(old, found[0]))
-    return found[0] if was_safe and found[0].term == new else None
+    listed = _spellings()[field].get(new, {})
+    # It also took a header at its word, whatever units followed in brackets.
+    for text in (old, _BRACKETS.sub("", old)) if field == names.NAME else (old,):
+        alike = (adds for each, adds in {new: {}, **listed}.items() if is_plain_spelling(each, text))
+        if (adds := listed.get(text, next(alike, None))) is not None:
+            return Match(new, "adds" if adds else "same", adds)
+    # It read headers by rule too. Those that the table lacks are read as they are today.
+    match = load_vocabulary().standard(field, old)
+    return match if match and match.term == new else None
 
 
-def _fact_keys(match: Match | None) -> list[str]:
+def is_plain_spelling(text: str, term: str) -> bool:
+    """Whether only letter case and separators differ."""
+    return _SEPARATORS.sub("", text).casefold() == _SEPARATORS.sub("", term).casefold()
+
+
+@cache
+def _spellings() -> dict[str, dict[str, dict[str, dict[str, str]]]]:
+    """By field and term, each text that it respelled and the facts that it added."""
+    stored: dict[str, Any] = json.loads((bundled("vocab") / "spellings-0.1.0.json").read_bytes())
+    return stored
+
+
+@cache
+def _surely_respelled(field: str) -> set[str]:
+    """With no fact that the column could have contradicted, and no need of numbers."""
+    terms = (texts for term, texts in _spellings()[field].items() if term not in names.AXIS_NAMES)
+    return {text for texts in terms for text, adds in texts.items() if not adds}
+
+
+def _fact_keys(field: str, old: str, match: Match | None) -> list[str]:
     """It filed the subject of an uncertainty under either kind of material."""
-    materials = (MATERIAL, INFERRED) if match and match.adds and "ncertainty" in match.term else ()
-    return sorted({*match.adds, *materials}) if match else []
-
-
-def _has_only_units(header: str, match: Match) -> bool:
-    bare = re.sub(r"[(\[].*[)\]]$", "", header).strip()
-    standard = load_vocabulary().standard(names.NAME, bare)
-    return names.UNITS in match.adds and bool(standard) and match.term not in ("age", "year", "age14C")
+    if not match:
+        return []
+    materials = _MATERIALS if match.adds and "ncertainty" in match.term else ()
+    units = [names.UNITS] if field == names.NAME and _BRACKETS.search(old) else []
+    return sorted({*match.adds, *materials, *units})
 
 
 def _place(key: str) -> tuple[str, int]:
@@ -150,27 +178,18 @@ def _is_old(entry: LogEntry) -> bool:
 
 def _only_respells(entry: LogEntry) -> bool:
     implied: set[tuple[str, str]] = set()  # The TSid and field of each fact that a respelling may have added.
-    others = []
+    others, respelled = [], 0
     for change in entry.changes:
         field, _ = _place(change.key)
         if field in (names.VARIABLE, names.DETAIL) and change.old and change.new:
-            # These lists have changed since, so its matches cannot all be made again.
+            respelled += 1
             implied.update((change.tsid, each) for each in (names.VARIABLE, names.DETAIL, names.SEASON))
-        elif match := respelling_in(field, change.old, change.new):
-            implied.update((change.tsid, each) for each in _fact_keys(match))
+        elif match := _respelling_in(field, change.old, change.new):
+            respelled += 1
+            implied.update((change.tsid, each) for each in _fact_keys(field, change.old, match))
         # It made these keys follow the field that it changed.
         elif not change.key.endswith(("Original", "proxyGeneral", "interpDirection")):
             others.append((field, change))
-    return all((change.tsid, field) in implied and not change.old for field, change in others)
-
-
-def _is_sure_respelling(field: str, text: str) -> bool:
-    """By a listed synonym or mere letter case, with no fact that the column could have contradicted."""
-    match = spelled_term(field, text) if field in (names.NAME, names.PROXY, names.UNITS) else None
-    is_numeric_name = field == names.NAME and match and match.term in AXIS_NAMES
-    return bool(
-        match
-        and not match.adds
-        and not is_numeric_name
-        and (match.via or is_plain_spelling(text, match.term))
+    return respelled >= _FEWEST_IN_BULK and all(
+        (change.tsid, field) in implied and not change.old for field, change in others
     )

@@ -12,7 +12,7 @@ from pathlib import Path
 from paleoannot.atomic import before_replacing, replacing
 from paleoannot.editing.draft import Draft, Saved
 from paleoannot.editing.moved import Identity
-from paleoannot.editing.outputs import fingerprint_at, note_output, refuse_to_replace
+from paleoannot.editing.outputs import fingerprint_at, note_output, refuse_to_erase, refuse_to_replace
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd.writer import is_same_file
 from paleoannot.locations import state_folder
@@ -85,9 +85,15 @@ class Run:
     def command(self) -> str:
         return self.name.split("-", 3)[-1]
 
+    @property
+    def _how_to_force(self) -> str:
+        return "force=True" if self.command == "python" else "--force"
+
     def save(self, draft: Draft, target: Path | None = None, force: bool = False) -> Saved:
         """`Draft.save`, guarded and with the original kept, as `writing` says."""
         with self.writing(target or draft.dataset.path, draft.dataset.path, force) as warnings:
+            if target and not force:
+                refuse_to_erase(draft, target, self._how_to_force)
             saved = draft.save(target)
         return replace(saved, warnings=saved.warnings + warnings)
 
@@ -98,7 +104,7 @@ class Run:
         What it replaces is kept. Unless forced, that may only be `source` or our unchanged output from it.
         """
         if not force:
-            refuse_to_replace(target, source, "force=True" if self.command == "python" else "--force")
+            refuse_to_replace(target, source, self._how_to_force)
         # A copy that a person made in the app is their work, and no later command's to replace.
         is_output = source and self.command != APP and not is_same_file(target, source)
         warnings: list[str] = []

@@ -32,6 +32,8 @@ class Saved:
     path: Path
     changes: list[Change]
     warnings: list[str]  # Each names the file; show them all.
+    name: str = ""  # The data set's.
+    edits: tuple[Edit, ...] = ()
 
 
 class Draft:
@@ -98,7 +100,7 @@ class Draft:
         metadata, members = with_tables(self.dataset, self.new_tables)
         write(self.dataset, with_entry(metadata, changes, load_settings().curator, faults), target, members)
         warnings = [f"{path}: before this save, {fault}; the changelog records that" for fault in faults]
-        return Saved(target, changes, self.refused + warnings)
+        return Saved(target, changes, self.refused + warnings, self.dataset.name, tuple(self.edits))
 
     def _target(self, edit: Edit) -> Dataset | Column:
         if not edit.column:

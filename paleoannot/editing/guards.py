@@ -1,7 +1,6 @@
 """Why an edit may not be made: it would give the file a fault it did not have."""
 
 from paleoannot import names
-from paleoannot.columns.renaming import AXIS_NAMES
 from paleoannot.editing.edits import Edit, current_value
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.keys import Node, as_text, keys_for, listed, value_of
@@ -75,7 +74,7 @@ def _no_room(top: Node, field: Field, item: int, is_cleared: bool) -> str:
 
 def _column_objection(column: Column, edit: Edit) -> str:
     text = edit.text
-    if edit.field == names.NAME and text.lower() in AXIS_NAMES and column.text_count:
+    if edit.field == names.NAME and text.lower() in names.AXIS_NAMES and column.text_count:
         return f"a column named {text} must be numeric, and this one holds text"
     if edit.field == "TSid" and text and column.dataset.tsid_counts[text]:
         return f"another column already has the TSid {text}"

@@ -8,8 +8,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from paleoannot.editing.draft import Draft
 from paleoannot.editing.moved import Identity
 from paleoannot.errors import PaleoannotError
+from paleoannot.lipd import Dataset, read
+from paleoannot.lipd.changelog import log_entries
 from paleoannot.lipd.discovery import find_with_relative_paths
 from paleoannot.lipd.writer import is_same_file
 from paleoannot.locations import state_folder
@@ -62,6 +65,40 @@ def refuse_to_replace(target: Path, source: Path | None, how_to_force: str = "--
                 return
             cause = "it has changed since paleoannot wrote it there"
     raise WouldReplaceError(f"{target}: not replaced: {cause}; {how_to_force} replaces it")
+
+
+def starting_point(source: Path, target: Path | None, force: bool = False) -> Dataset:
+    """The file to edit. Where `target` is our edited copy of it, that copy, so that both edits are kept."""
+    if target is None or force or is_same_file(target, source):
+        return read(source)
+    refuse_to_replace(target, source)
+    with suppress(OSError, ValueError, KeyError):
+        note = read_record(_note_of(target), FORMAT_VERSION)
+        if note["identity"] == Identity.of(source).whole and is_unchanged_output(target):
+            copy = read(target)
+            copy.path = source
+            return copy
+    return read(source)
+
+
+def refuse_to_erase(draft: Draft, target: Path, how_to_force: str = "--force") -> None:
+    """Raises if `target` holds an edit of a field that the draft neither has nor makes again."""
+    if not target.is_file() or is_same_file(target, draft.dataset.path):
+        return
+    try:
+        earlier = read(target)
+    except PaleoannotError:
+        return
+    shared = log_entries(draft.dataset.metadata)
+    made = {(change.tsid, change.key, change.new) for entry in shared for change in entry.changes}
+    remade = {(label, c.key) for c in draft.changes() for label in (c.tsid, c.column)}
+    for entry in log_entries(earlier.metadata):
+        for change in entry.changes if entry not in shared else ():
+            if (change.tsid, change.key) not in remade and (change.tsid, change.key, change.new) not in made:
+                raise WouldReplaceError(
+                    f"{target}: not replaced: it holds an earlier edit of {change.key} that this would erase;"
+                    f" edit that copy, or {how_to_force} replaces it"
+                )
 
 
 def is_unchanged_output(target: Path) -> bool:

@@ -17,6 +17,13 @@ def harmed(name, folder):
     return shutil.copyfile(HARMED / f"{name}.lpd", folder / "harmed.lpd")
 
 
+def take_offers(path):
+    draft = Draft(read(path))
+    found = [each for each in check_dataset(draft.dataset) if each.rule.startswith("harm.")]
+    draft.reset(edit for finding in found for edit in finding.offers[0].edits)
+    draft.save()
+
+
 def harm_in(path):
     lines = map(json.loads, run("check", path, "--json").stdout.splitlines())
     return sorted((line["column"], line["rule"][5:]) for line in lines if line["rule"].startswith("harm."))
@@ -25,10 +32,8 @@ def harm_in(path):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("displaced", [("1.1.2", "moved-name")]),
         ("chronology", [(f"c1.1.{n}", "chronology-name") for n in (1, 3, 4)]),
         ("short", sorted((f"1.1.{n}", "meaning") for n in range(1, 11))),
-        ("tree", [("1.1.2", "meaning")]),
     ],
 )
 def test_mend_gives_back_the_file_as_its_author_wrote_it(tmp_path, name, expected):
@@ -40,6 +45,15 @@ def test_mend_gives_back_the_file_as_its_author_wrote_it(tmp_path, name, expecte
     assert mended == original
     assert harm_in(path) == []
     validate_bag(path)
+
+
+@pytest.mark.parametrize(("name", "rule"), [("displaced", "moved-name"), ("tree", "meaning")])
+def test_a_lone_rename_may_be_a_persons_so_undoing_it_is_only_offered(tmp_path, name, rule):
+    run("check", path := harmed(name, tmp_path), "--mend")
+    assert path.read_bytes() == (HARMED / f"{name}.lpd").read_bytes()
+    assert harm_in(path) == [("1.1.2", rule)]
+    take_offers(path)
+    assert columns_of(path) == columns_of(make_case(name, tmp_path))
 
 
 def test_a_second_age_or_depth_is_undone_and_the_plain_spelling_stays(tmp_path):
@@ -118,7 +132,7 @@ def test_mend_leaves_true_respellings_and_what_a_person_chose(tmp_path, name, fo
 
 
 def test_a_rename_that_a_person_makes_after_the_mend_stands(tmp_path):
-    run("check", path := harmed("displaced", tmp_path), "--mend")
+    take_offers(path := harmed("displaced", tmp_path))
     run("set", "variableName", "age", "--column", "1.1.2", path)
     assert columns_of(path)[1]["variableName"] == "age"
     assert harm_in(path) == []

@@ -70,3 +70,14 @@ def test_leaving_and_joining_again_changes_nothing(tmp_path):
     for is_member, changes in ((False, [("iso2k", "")]), (True, [])):
         draft.apply(membership_edit(draft.dataset.columns[0], "iso2k", is_member))
         assert [(each.old, each.new) for each in draft.changes()] == changes
+
+
+@pytest.mark.parametrize(
+    ("written", "followed"),
+    [("Mg_Ca, d18O", "Mg/Ca, d18O"), ("d18O;Mg_Ca", "d18O;Mg/Ca"), ("Mg_Ca, raw", "Mg_Ca, raw")],
+)
+def test_several_sources_in_one_text_follow_a_rename(tmp_path, written, followed):
+    columns = [{"variableName": name} for name in ("Mg_Ca", "d18O", "Mg_Ca, raw")]
+    path = make_lipd(tmp_path / "a.lpd", [*columns, {"variableName": "salinity", "inferredFrom": written}])
+    run("set", "variableName", "Mg/Ca", "--column", "1.1.1", path)
+    assert columns_of(path)[3]["inferredFrom"] == followed
