@@ -13,7 +13,7 @@ from paleoannot.importing.source import MOST_COLUMNS, MOST_TABLES, Remark, Sheet
 from paleoannot.tables.grid import MOST_CELLS, Grid, Range
 from paleoannot.tables.reading import read_bytes
 from paleoannot.tables.text import to_text
-from paleoannot.tables.workbook import as_text, is_workbook, workbook_grids
+from paleoannot.tables.workbook import as_text, is_workbook, shown_grids
 
 
 def read_source(path: Path, answers: Answers | None = None) -> Source:
@@ -25,7 +25,8 @@ def read_source(path: Path, answers: Answers | None = None) -> Source:
     encoding = source.answers.get(ENCODING)
     try:
         if is_workbook(data):
-            source.sheets = [Sheet(cells=grid, answers=source.answers) for grid in workbook_grids(data)]
+            source.sheets = [Sheet(cells=grid, answers=source.answers) for grid in shown_grids(data)]
+            source.remarks += _about_looks(source)
         else:
             text, source.encoding = to_text(data, encoding)
             source.sheets = [Sheet(text, answers=source.answers)]
@@ -74,6 +75,13 @@ def within_limits(source: Source) -> Source:
     if sum((area.right - area.left) * (area.bottom - area.top) for area in areas) > MOST_CELLS:
         raise PaleoannotError(f"{source.path}: too large: over the limit of {MOST_CELLS:,} cells")
     return source
+
+
+def _about_looks(source: Source) -> list[Remark]:
+    if "formats" in source.answers or all(sheet.grid.shown.is_known for sheet in source.sheets):
+        return []
+    text = "the fonts, number formats and hidden rows of this workbook cannot be read; save it as xlsx"
+    return [Remark("", text, "doubt", "formats")]
 
 
 def _about_encoding(text: str, encoding: str) -> list[Remark]:

@@ -125,7 +125,7 @@ class Table:
 
     def percentages(self, column: int) -> list[int]:
         """The rows whose cell the workbook shows as a percentage."""
-        shown = self.grid.percentages
+        shown = {cell for cell, units in self.grid.shown.units.items() if units == "fraction"}
         return (
             [row for row in range(self.cells.top, self.cells.bottom) if (row, column) in shown]
             if shown

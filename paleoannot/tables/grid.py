@@ -1,7 +1,7 @@
 """Cells as text, their spreadsheet addresses, and how many of them we take."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, repeat, zip_longest
 from typing import NamedTuple, overload
@@ -9,6 +9,8 @@ from typing import NamedTuple, overload
 MOST_BYTES = 200_000_000
 MOST_UNPACKED_BYTES = 1_000_000_000
 MOST_CELLS = 20_000_000
+
+Cell = tuple[int, int]  # Its row and column.
 
 _RANGE = re.compile(r"([A-Z]{1,3})([1-9]\d{0,7})(?: *[:-] *([A-Z]{1,3})([1-9]\d{0,7}))?")
 
@@ -74,6 +76,34 @@ class TabbedRows(Sequence[list[str]]):
 
 
 @dataclass
+class Shown:
+    """What a workbook shows of its cells, beyond their text."""
+
+    is_known: bool = True
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    hidden_cells: set[Cell] = field(default_factory=set)  # By their number format.
+    struck: set[Cell] = field(default_factory=set)
+    months: set[Cell] = field(default_factory=set)  # Dates that are shown without their day.
+    units: dict[Cell, str] = field(default_factory=dict)  # From number formats.
+    notes: dict[Cell, str] = field(default_factory=dict)
+
+    def turned(self, area: Range) -> "Shown":
+        def moved(cells: Iterable[Cell]) -> dict[Cell, Cell]:
+            return {cell: (cell[1] - area.left, cell[0] - area.top) for cell in cells if area.holds(*cell)}
+
+        hidden, struck, months = (
+            {*moved(each).values()} for each in (self.hidden_cells, self.struck, self.months)
+        )
+        units, notes = (
+            {new: each[old] for old, new in moved(each).items()} for each in (self.units, self.notes)
+        )
+        rows = {column - area.left for column in self.hidden_columns}
+        columns = {row - area.top for row in self.hidden_rows}
+        return Shown(self.is_known, rows, columns, hidden, struck, months, units, notes)
+
+
+@dataclass
 class Grid:
     """A sheet of a workbook, or a text file split into cells. Rows can differ in length."""
 
@@ -83,7 +113,7 @@ class Grid:
     is_hidden: bool = False
     encoding: str = "utf-8"
     separator: str = ""  # Empty for a workbook.
-    percentages: set[tuple[int, int]] = field(default_factory=set)  # Cells that show 0.12 as 12%.
+    shown: Shown = field(default_factory=Shown)
 
     def cell(self, row: int, column: int) -> str:
         cells = self.rows[row] if 0 <= row < len(self.rows) else []
@@ -102,8 +132,15 @@ class Grid:
 
     def turned(self, area: Range, name: str) -> "Grid":
         """The area's rows as columns."""
-        shown = {(column - area.left, row - area.top) for row, column in self.percentages}
-        return Grid(self.columns(area), name, separator=self.separator, percentages=shown)
+        return Grid(
+            self.columns(area),
+            name,
+            [],
+            self.is_hidden,
+            self.encoding,
+            self.separator,
+            self.shown.turned(area),
+        )
 
     def place(self, cells: Range) -> str:
         return f"{self.name}!{cells}" if self.name else str(cells)

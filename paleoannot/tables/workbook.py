@@ -5,9 +5,14 @@ import re
 import zipfile
 import zlib
 from datetime import date, datetime, time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from paleoannot.tables.grid import MOST_CELLS, MOST_UNPACKED_BYTES, Grid, Range
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from paleoannot.tables.looks.sheet import Looks
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _TOO_MANY = f"it is over the limit of {MOST_CELLS:,} cells"
@@ -22,17 +27,39 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_EXCEL))
 
 
-def workbook_grids(data: bytes) -> list[Grid]:
-    """Formulas give their saved value, or else their text. Raises ValueError with the reason."""
-    import python_calamine as calamine
+def shown_grids(data: bytes) -> list[Grid]:
+    """Each cell with the text that its font and number format give it. Raises ValueError with the reason."""
+    grids = workbook_grids(data)
+    try:
+        looks = [*_looks(data, grids)]
+    except Exception:  # As with any xlsb. The importer then asks before it takes the bare values.
+        for grid in grids:
+            grid.shown.is_known = False
+        return grids
+    for grid, each in zip(grids, looks, strict=True):
+        each.apply_to(grid)
+    return grids
 
-    from paleoannot.tables.percentages import percentages
+
+def _looks(data: bytes, grids: list[Grid]) -> "Iterator[Looks]":
+    if data.startswith(_OLD_EXCEL):
+        from paleoannot.tables.looks import xls
+
+        return xls.looks_of(data, grids)
+    from paleoannot.tables.looks import ods, xlsx
+
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    return (ods if "content.xml" in archive.NameToInfo else xlsx).looks_of(archive, grids)
+
+
+def workbook_grids(data: bytes) -> list[Grid]:
+    """As stored. Formulas give their saved value, or else their text. Raises ValueError with the reason."""
+    import python_calamine as calamine
 
     grids, cells = [], 0
     try:
         book = calamine.load_workbook(io.BytesIO(_with_formulas_shown(data) if data[:4] == _ZIP else data))
-        percent = percentages(zipfile.ZipFile(io.BytesIO(data))) if data[:4] == _ZIP else {}
-        is_ods = b"opendocument" in data[:200]
+        is_ods = data[:4] == _ZIP and "content.xml" in zipfile.ZipFile(io.BytesIO(data)).NameToInfo
         for about in book.sheets_metadata:
             if about.typ != calamine.SheetTypeEnum.WorkSheet:
                 continue
@@ -46,9 +73,7 @@ def workbook_grids(data: bytes) -> list[Grid]:
             corners = [] if is_ods else sheet.merged_cell_ranges
             merged = [Range(top, left, low + 1, far + 1) for (top, left), (low, far) in corners]
             is_hidden = about.visible != calamine.SheetVisibleEnum.Visible
-            grids.append(
-                Grid(rows, about.name, merged, is_hidden, percentages=percent.get(about.name, set()))
-            )
+            grids.append(Grid(rows, about.name, merged, is_hidden))
     except calamine.PasswordError:
         raise ValueError("it is protected by a password; save a copy without one") from None
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError) as error:
