@@ -1,6 +1,7 @@
 """Where bundled data, settings and saved state live. Nothing here creates a folder."""
 
 import os
+import time
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -8,13 +9,14 @@ from typing import Any
 
 import platformdirs
 
-_PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent
+STARTED = time.time_ns()  # Before any setting, vocabulary or model was read.
 
 
 def bundled(name: str) -> Path:
     """`vocab` or `bundled_models`: inside the package in a wheel, beside it in a checkout."""
-    installed = _PACKAGE / name
-    return installed if installed.is_dir() else _PACKAGE.parent / name
+    installed = PACKAGE / name
+    return installed if installed.is_dir() else PACKAGE.parent / name
 
 
 def user_path(typed: Path | str) -> Path:
@@ -38,6 +40,12 @@ def state_folder() -> Path:
         return Path(own)
     home = home_override()
     return Path(home, "state") if home else platformdirs.user_data_path("paleoannot", appauthor=False)
+
+
+def cache_folder() -> Path:
+    """What can be worked out again, and so deleted at any time."""
+    home = home_override()
+    return Path(home, "cache") if home else platformdirs.user_cache_path("paleoannot", appauthor=False)
 
 
 @cache

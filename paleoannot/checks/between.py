@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paleoannot.checks.duplicates.pairs import Duplicate, find_duplicates
-from paleoannot.checks.duplicates.verdicts import load_verdicts
+from paleoannot.checks.duplicates.verdicts import Verdict, load_verdicts
 from paleoannot.checks.facts import Facts
 from paleoannot.checks.finding import Finding, Offer, quoted
 from paleoannot.checks.identifiers import is_placeholder, new_id, new_tsid
@@ -36,9 +36,13 @@ class Comparison(NamedTuple):
     trouble: str  # Why stored verdicts could not be used, if they could not.
 
 
-def compare_files(files: Mapping[Path, Facts], duplicates: list[Duplicate] | None = None) -> Comparison:
+def compare_files(
+    files: Mapping[Path, Facts],
+    duplicates: list[Duplicate] | None = None,
+    verdicts: Mapping[str, Verdict] | None = None,
+) -> Comparison:
     """Pass the `duplicates` found earlier to spare the search: no edit changes a value."""
-    verdicts, trouble = load_verdicts()
+    verdicts, trouble = load_verdicts() if verdicts is None else (verdicts, "")
     found = find_duplicates(files) if duplicates is None else duplicates
     duplicates = [replace(pair, verdict=verdicts.get(pair.key, "")) for pair in found]
     copies = [pair for pair in duplicates if pair.verdict != "different"]

@@ -15,7 +15,7 @@ from paleoannot.columns.time_span import Span, dataset_span
 from paleoannot.editing.draft import Draft
 from paleoannot.editing.edits import Edit
 from paleoannot.folder.cells import Cell, Topic, cells_of, term_or_text
-from paleoannot.folder.regions import regions_at
+from paleoannot.compilation.regions import regions_at
 from paleoannot.lipd import Dataset, read
 
 _OF_FORM = ("structure.", "vocabulary.")

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.folder.filtering import matching, suggestions, with_term
-from paleoannot.folder.regions import regions_at
+from paleoannot.compilation.regions import regions_at
 from paleoannot.folder.summaries import survey
 from tests.lipd_files import make_lipd
 

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from paleoannot.checks.duplicates.candidates import Candidate, nearby, probed, sharing_keys
 from paleoannot.checks.duplicates.matching import Overlap, overlap_at
@@ -15,6 +17,7 @@ from paleoannot.text import counted
 _SAME_SITE_KM = 15
 _NEAR_KM = 60
 _DISTANT_KM = 500
+_MOST_KNOWN = 200_000
 _MOST_FILES_A_PAPER = 6  # A paper that more files cite is a compilation's, and says nothing of one record.
 # The agreement needed, in bits, if none, one or both of archive and paper are shared.
 _LEAST_BITS_AT_ONE_SITE = (30, 16, 10)
@@ -41,30 +44,56 @@ class Duplicate:
         return self.told("there")
 
 
-def find_duplicates(files: Mapping[Path, Facts]) -> list[Duplicate]:
-    """In the order of the second files. A record with many copies is paired with only the last few."""
+class Likeness(NamedTuple):
+    """A `Duplicate` without its files."""
+
+    first_column: str
+    second_column: str
+    values: str
+    circumstances: str
+
+
+Known = dict[bytes, Likeness | None]
+
+
+def find_duplicates(
+    files: Mapping[Path, Facts], known: Known | None = None, digests: Sequence[bytes] = ()
+) -> list[Duplicate]:
+    """In the order of the second files. A record with many copies is paired with only the last few.
+
+    `known` holds what earlier searches found of each pair, by the `digests` of its facts, and is added to.
+    """
     if len(files) < 2:
         return []
     paths, facts = list(files), list(files.values())
     keyed = sharing_keys([each.series for each in facts])
     points = [each.site.point if each.site and each.series else None for each in facts]
     related = {*nearby(points, _NEAR_KM), *_sharing_a_name(facts)}
-    found = []
+    known, found = {} if known is None else known, []
     for one, other in sorted(keyed.keys() | related, key=lambda pair: pair[::-1]):
-        first, second = facts[one], facts[other]
-        overlap: Overlap | Resampled | None = _best(first, second, keyed.get((one, other), ()))
-        if not overlap and (one, other) in related:
-            overlap = _best(first, second, probed(first.series, second.series))
-        if not overlap and _shared(first, second)["site"] and sum(_shared(first, second).values()) > 1:
-            overlap = resampled(first.series, second.series)
-        if overlap and not _is_reference(first, second, overlap):
-            key, columns = (
-                pair_key(first.digest, second.digest),
-                (overlap.first.column, overlap.second.column),
-            )
-            reason = _reason(first, second, overlap)
-            found.append(Duplicate(paths[one], paths[other], *columns, *reason, key))
+        candidates, is_related = keyed.get((one, other), []), (one, other) in related
+        tries = [(first.column, second.column, *seed) for first, second, seed in candidates]
+        pair = (digests[one], digests[other]) if digests else (one, other)
+        name = sha256(repr((pair, is_related, tries)).encode()).digest()[:16]
+        # Taken out and put back, so that the pairs longest unused come first.
+        known[name] = known.pop(name) if name in known else _likeness(facts[one], facts[other], candidates, is_related)
+        if likeness := known[name]:
+            key = pair_key(facts[one].digest, facts[other].digest)
+            found.append(Duplicate(paths[one], paths[other], *likeness, key))
+    for name in list(known)[:-_MOST_KNOWN]:
+        del known[name]
     return found
+
+
+def _likeness(first: Facts, second: Facts, candidates: list[Candidate], is_related: bool) -> Likeness | None:
+    overlap: Overlap | Resampled | None = _best(first, second, candidates)
+    if not overlap and is_related:
+        overlap = _best(first, second, probed(first.series, second.series))
+    if not overlap and (shared := _shared(first, second))["site"] and sum(shared.values()) > 1:
+        overlap = resampled(first.series, second.series)
+    if not overlap or _is_reference(first, second, overlap):
+        return None
+    return Likeness(overlap.first.column, overlap.second.column, *_reason(first, second, overlap))
 
 
 def _sharing_a_name(facts: Sequence[Facts]) -> Iterable[tuple[int, int]]:

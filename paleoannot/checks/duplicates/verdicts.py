@@ -1,5 +1,6 @@
 """What a curator has said of a pair of files: the same record, or different ones."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -29,6 +30,10 @@ def load_verdicts() -> tuple[dict[str, Verdict], str]:
 
 
 def remember_verdict(key: str, verdict: Verdict) -> None:
+    remember_verdicts([key], verdict)
+
+
+def remember_verdicts(keys: Iterable[str], verdict: Verdict) -> None:
     """An empty verdict takes the last one back. Raises PaleoannotError."""
     with taking_turns(_path()):
         try:
@@ -38,7 +43,7 @@ def remember_verdict(key: str, verdict: Verdict) -> None:
         except ValueError as error:
             verdicts = {}
             set_aside(_path(), _WHAT, error)
-        pairs = {pair: said for pair, said in (verdicts | {key: verdict}).items() if said}
+        pairs = {pair: said for pair, said in (verdicts | dict.fromkeys(keys, verdict)).items() if said}
         write_record(_path(), FORMAT_VERSION, {"pairs": pairs})
 
 
