@@ -20,7 +20,7 @@ class Facts(NamedTuple):
     archive: str  # A term, or empty.
     site: Site | None  # None unless its coordinates could be true.
     site_name: str  # In lower case, without punctuation.
-    papers: frozenset[str]  # DOIs and titles, in lower case.
+    papers: tuple[str, ...]  # DOIs and titles, in lower case.
     series: list[Series]
     fingerprint: str  # Of the file's bytes.
     digest: str  # Of its values alone.
@@ -44,7 +44,7 @@ def facts_of(dataset: Dataset) -> Facts:
         archive_of(dataset),
         site if site and site.point.is_in_range and site.point != (0, 0) else None,
         " ".join(words_of(dataset.site_name)),
-        frozenset([*dois, *titles]),
+        tuple(sorted({*dois, *titles})),
         series_of(dataset),
         dataset.archive.fingerprint,
         digest.hexdigest()[:24],

@@ -34,6 +34,10 @@ class Report:
     facts: Facts | None = None
     checklists: dict[str, Checklist] = field(default_factory=dict)  # By the standard's name.
 
+    @property
+    def is_open(self) -> bool:
+        return not any(finding.rule == UNREADABLE.id for finding in self.findings)
+
 
 @dataclass
 class FolderCheck:

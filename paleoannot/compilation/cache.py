@@ -1,4 +1,4 @@
-"""The index's SQLite file. Whatever goes wrong with it, the only cost is that results are worked out again."""
+"""The index's SQLite file. Whatever goes wrong with it, results are only worked out again."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -50,7 +50,9 @@ def remember(entries: Sequence[Entry]) -> None:
             database.execute("BEGIN IMMEDIATE")
             database.execute(_TABLE)
             for row in rows:
-                database.execute("REPLACE INTO results (place, inputs, data, checksum) VALUES (?, ?, ?, ?)", row)
+                database.execute(
+                    "REPLACE INTO results (place, inputs, data, checksum) VALUES (?, ?, ?, ?)", row
+                )
             while _size(database) > MOST_BYTES and _drop_oldest(database):
                 pass
             database.execute("COMMIT")
@@ -80,7 +82,8 @@ def _checksum(entry: Entry) -> int:
 
 def _size(database: sqlite3.Connection) -> int:
     pages, free, size = (
-        database.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
+        database.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "page_size")
     )
     return int((pages - free) * size)
 

@@ -81,7 +81,9 @@ class Comparison:
 
 
 class Compilation:
-    def __init__(self, paths: Iterable[Path] = (), pending: Pending | None = None, checks: bool = True) -> None:
+    def __init__(
+        self, paths: Iterable[Path] = (), pending: Pending | None = None, checks: bool = True
+    ) -> None:
         """Without `checks`, files are neither checked nor compared until a filter asks for findings."""
         self.files: dict[Path, FileSummary | None] = {}  # None until the file has been read.
         self.labels: dict[Path, str] = {}  # Each path below the folder that they all share.
@@ -103,7 +105,7 @@ class Compilation:
     def add(self, paths: Iterable[Path]) -> None:
         new = [path for path in paths if path not in self.files]
         self.files |= dict.fromkeys(new)
-        shared = os.path.commonprefix([*map(str, self.files)]).rfind(os.sep) + 1
+        shared = os.path.commonprefix([*map(str, self.files)]).rfind(os.sep) + 1  # noqa: RUF071
         self.labels = {path: str(path)[shared:] for path in self.files}
         self.changed(new)
 
@@ -125,7 +127,7 @@ class Compilation:
         self.revision += 1
 
     def follow(self, part: Part[Result], taker: Callable[[Path, Result | None, Edits], object]) -> None:
-        """Keep another job's results up to date too, in a pass after the others. None is a file that failed."""
+        """Keep another job's results up to date too, in a later pass. A file that fails gives None."""
 
         def take(path: Path, found: Found, edits: Edits) -> None:
             taker(path, None if isinstance(found, PaleoannotError) else found[0].value, edits)

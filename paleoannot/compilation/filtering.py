@@ -27,7 +27,9 @@ class Suggestion(NamedTuple):
 
     @property
     def term(self) -> str:
-        return f'{self.key}:"{self.value}"' if re.search(r"[\s,|]", self.value) else f"{self.key}:{self.value}"
+        return (
+            f'{self.key}:"{self.value}"' if re.search(r"[\s,|]", self.value) else f"{self.key}:{self.value}"
+        )
 
 
 class Filter:
@@ -71,7 +73,9 @@ def suggestions(compilation: "Compilation", paths: Iterable[Path]) -> list[Sugge
     read = {path: summary for path in paths if (summary := compilation.files[path]) and not summary.problem}
     terms, found = Terms(compilation), []
     for key in _SUGGESTED:
-        counts = Counter(value for path, file in read.items() for value in terms.of_file(key, path, file) or [NONE])
+        counts = Counter(
+            value for path, file in read.items() for value in terms.of_file(key, path, file) or [NONE]
+        )
         if counts.keys() != {NONE}:
             found += [Suggestion(key, value, count) for value, count in counts.most_common()]
     for period in vocab_table("periods"):

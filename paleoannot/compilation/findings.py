@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
 
@@ -93,7 +92,9 @@ def check_folder(
                 yield as_report(path, found)
                 continue
             report, facts[path] = report_of(path, found[0].value), found[1]
-            report.checklists = {each.name: own.value for each, own in zip(standards, found[2:], strict=False)}
+            report.checklists = {
+                each.name: own.value for each, own in zip(standards, found[2:], strict=False)
+            }
             report.findings += found[-1].value if with_pylipd else []
             yield report
 
@@ -102,12 +103,16 @@ def check_folder(
     for path, between in zip(facts, compared.files, strict=True):
         report = by_path[path]
         report.findings += between.findings.value if between else []
-        report.checklists = {name: own.with_findings(report.findings) for name, own in report.checklists.items()}
+        report.checklists = {
+            name: own.with_findings(report.findings) for name, own in report.checklists.items()
+        }
     return FolderCheck(list(by_path.values()), compared.duplicates.value, trouble)
 
 
 def report_of(path: Path, own: Checked) -> Report:
-    return Report(path, list(own.findings.value), own.tally.filled, own.tally.applicable, own.column_names.value)
+    return Report(
+        path, list(own.findings.value), own.tally.filled, own.tally.applicable, own.column_names.value
+    )
 
 
 def compare(facts: Mapping[Path, Packed[Facts]]) -> tuple[Compared, str]:
@@ -119,7 +124,9 @@ def compare(facts: Mapping[Path, Packed[Facts]]) -> tuple[Compared, str]:
         return earlier.value, trouble
     files = {path: each.value for path, each in facts.items()}
     comparison = compare_files(files, duplicates_among(facts, files), verdicts)
-    copies = {p for pair in comparison.duplicates if pair.verdict != "different" for p in (pair.first, pair.second)}
+    copies = {
+        p for pair in comparison.duplicates if pair.verdict != "different" for p in (pair.first, pair.second)
+    }
     found = defaultdict(list, comparison.findings)
     between = [
         Between(by_rule(found[path]), pack(found[path], list[Finding]), path in copies)
@@ -137,7 +144,7 @@ def duplicates_among(facts: Mapping[Path, Packed[Facts]], files: Mapping[Path, F
     """Only the pairs in which a file has changed are compared again."""
     if len(facts) < 2:
         return []
-    place = digest_of("pairs", commonprefix([str(path.absolute()) for path in facts]))
+    place = digest_of("pairs")
     earlier = recalled(place, b"", Known)
     known: Known = earlier.value if earlier else {}
     before = set(known)

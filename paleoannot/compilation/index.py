@@ -56,7 +56,7 @@ def ranking_inputs(models: Path | str | None = None) -> tuple[Path, ...]:
 def indexed(
     part: Part[Result], paths: Iterable[Path], pending: Pending | None = None, background: bool = False
 ) -> Iterator[tuple[Path, Result | PaleoannotError]]:
-    """Each file's result, in order, as it would be with its pending edits. A file that fails gives its error."""
+    """Each file's result, in order, with its pending edits made. A file that fails gives its error."""
     for path, found in look_up([part], paths, pending, background):
         yield path, found if isinstance(found, PaleoannotError) else found[0].value
 
@@ -69,7 +69,7 @@ def look_up(
     worth: int = WORTH_WORKERS,
     most_read: int | None = None,
 ) -> Iterator[tuple[Path, Found]]:
-    """As `indexed`, for several parts with one reading. It stops short once `most_read` files need reading."""
+    """As `indexed`, for several parts in one reading. It stops short once `most_read` files need one."""
     shelf = _Shelf(parts)
     held: dict[Path, tuple[str, list[Packed[Any] | None]]] = {}
     jobs: dict[Path, tuple[Any, ...]] = {}
@@ -126,7 +126,9 @@ class _Shelf:
     ) -> Iterator[tuple[Path, str, list[Packed[Any] | None]]]:
         waiting = iter(paths)
         while places := {path: self._places(path) for path in islice(waiting, _FILES_A_VISIT)}:
-            entries = recall([place for path, own in places.items() if not pending.get(path) for place in own])
+            entries = recall(
+                [place for path, own in places.items() if not pending.get(path) for place in own]
+            )
             for path, own in places.items():
                 found = [*map(entries.get, own)]
                 fingerprint = _fingerprint(path) if any(found) else ""
@@ -135,13 +137,17 @@ class _Shelf:
                     fingerprint,
                     [
                         Packed(part.kind, entry.data) if entry and entry.inputs == inputs else None
-                        for part, entry, inputs in zip(self.parts, found, self._inputs(fingerprint), strict=True)
+                        for part, entry, inputs in zip(
+                            self.parts, found, self._inputs(fingerprint), strict=True
+                        )
                     ],
                 )
 
     def add(self, path: Path, fingerprint: str, results: list[Packed[Any] | None]) -> None:
         rows = zip(self.parts, self._places(path), self._inputs(fingerprint), results, strict=True)
-        self._new += [(part.reads, Entry(place, inputs, new.data)) for part, place, inputs, new in rows if new]
+        self._new += [
+            (part.reads, Entry(place, inputs, new.data)) for part, place, inputs, new in rows if new
+        ]
         if len(self._new) >= _FILES_A_VISIT * len(self.parts):
             self.store()
 

@@ -52,7 +52,10 @@ def digest_of(*parts: object) -> bytes:
 
 def identity_of(value: object) -> bytes:
     """The same for equal values in any process."""
-    return pack(value, Any).digest
+    try:
+        return digest_of(msgpack.encode(value, enc_hook=_plain, order="deterministic"))
+    except (UnicodeError, OverflowError, TypeError):
+        return digest_of(os.urandom(16))
 
 
 def _plain(value: Any) -> Any:
@@ -82,4 +85,4 @@ def _decoder(kind: Any) -> msgpack.Decoder[Any]:
     return msgpack.Decoder(kind, dec_hook=_restored)
 
 
-_ENCODER = msgpack.Encoder(enc_hook=_plain, order="deterministic")
+_ENCODER = msgpack.Encoder(enc_hook=_plain)

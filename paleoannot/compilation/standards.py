@@ -25,7 +25,9 @@ def meeting(compilation: "Compilation", name: str, or_cannot_tell: bool) -> Call
         raise FilterError(f"{standard.title} only counts what a file has, so no series meets or fails it")
     wanted = ("meets", "cannot tell") if or_cannot_tell else ("meets",)
     by_series = compilation.results(Part(series_verdicts, standard))
-    forbidden = {rule for item in standard.items if item.level in ("required", "essential") for rule in item.rules}
+    forbidden = {
+        rule for item in standard.items if item.level in ("required", "essential") for rule in item.rules
+    }
     if forbidden:
         compilation.need_checks()
 

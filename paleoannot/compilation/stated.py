@@ -5,23 +5,20 @@ from functools import cache, lru_cache
 
 from paleoannot import names
 from paleoannot.lipd import Column, Dataset
-from paleoannot.lipd.keys import Node, as_text
+from paleoannot.lipd.keys import as_text, text_of
 from paleoannot.lipd.places import NO_VALUE_KEYS, items_of
 from paleoannot.schema.fields import COLUMN_OWNERS, DATASET_OWNERS, LISTS, Field, fields_of
 from paleoannot.schema.values import no_value
 
 _ENTRY, _PART = "\x1e", "\x1f"
-# Keys that only repeat the values, or place them in the file.
-_BOOKKEEPING = frozenset(
-    ["number", "datatype", "missingvalue", "values", *(f"has{x}value" for x in ("min", "max", "mean", "median"))]
-)
 
 
 def stated_by(target: Dataset | Column) -> str:
-    """Keys that are no field of ours are there too, in lower case."""
     entries = _of_dataset(target) if isinstance(target, Dataset) else _of_column(target)
     return "".join(
-        f"{_ENTRY}{name}{_PART}{item}{_PART}{text.replace(_ENTRY, ' ')}" for name, item, text in entries if text
+        f"{_ENTRY}{name}{_PART}{item}{_PART}{text.replace(_ENTRY, ' ')}"
+        for name, item, text in entries
+        if text
     )
 
 
@@ -34,7 +31,9 @@ def text_in(stated: str, field: str, item: int = 0) -> str:
 
 def texts_in(stated: str, field: str) -> list[str]:
     """Of all its items, such as each interpretation. "None applies" and "not known" are no texts."""
-    texts = (each.partition(_ENTRY)[0].partition(_PART)[2] for each in stated.split(_ENTRY + field + _PART)[1:])
+    texts = (
+        each.partition(_ENTRY)[0].partition(_PART)[2] for each in stated.split(_ENTRY + field + _PART)[1:]
+    )
     return [text for text in texts if not no_value(text)]
 
 
@@ -53,7 +52,6 @@ def _of_dataset(dataset: Dataset) -> Iterator[tuple[str, int, str]]:
     for owner in DATASET_OWNERS:
         for item in range(len(items_of(dataset.metadata, owner)) if owner in LISTS else 1):
             yield from ((field.name, item, dataset.answer(field.name, item)) for field in _fields(owner))
-    yield from _other_keys(dataset.metadata, _keys_of(tuple(dataset.metadata), "dataset")[1], 0)
 
 
 def _of_column(column: Column) -> Iterator[tuple[str, int, str]]:
@@ -61,18 +59,25 @@ def _of_column(column: Column) -> Iterator[tuple[str, int, str]]:
     has_answers = not column.raw.keys().isdisjoint(NO_VALUE_KEYS.values())
     for owner in COLUMN_OWNERS:
         for item, node in enumerate(items_of(column.raw, owner) or [{}] * has_answers):
-            fields, others = _keys_of(tuple(node), owner)
+            fields = _fields_among(tuple(node), owner)
             if has_answers or not node.keys().isdisjoint(NO_VALUE_KEYS.values()):
                 fields = tuple((field.name, "") for field in _fields(owner))
             for name, key in fields:
                 text = node.get(key)
                 is_plain = type(text) is str and as_text(text)
                 yield name, item, is_plain or column.answer(name, item)
-            yield from _other_keys(node, others, item)
 
 
-def _other_keys(node: Node, others: tuple[tuple[str, str], ...], item: int) -> Iterator[tuple[str, int, str]]:
-    return ((name, item, as_text(node[key])) for name, key in others if not isinstance(node[key], dict | list))
+def keys_of(dataset: Dataset) -> str:
+    """Every key of the root and the columns, one a line in lower case, whether or not it is a field of ours."""
+    keys = {*dataset.metadata}.union(*(column.raw for column in dataset.columns))
+    return "\n".join(["", *sorted(filter(str.isprintable, keys)), ""]).lower()
+
+
+def texts_under(dataset: Dataset, key: str) -> dict[str, str]:
+    """By each column's position, and under an empty one for the root."""
+    nodes = {"": dataset.metadata} | {column.id: column.raw for column in dataset.columns}
+    return {id: text for id, node in nodes.items() if (text := text_of(node, key))}
 
 
 @cache
@@ -81,16 +86,11 @@ def _fields(owner: str) -> list[Field]:
 
 
 @lru_cache(maxsize=4096)
-def _keys_of(keys: tuple[str, ...], owner: str) -> tuple[tuple[tuple[str, str], ...], ...]:
-    """The name and key of each field among these keys, and of each other key."""
+def _fields_among(keys: tuple[str, ...], owner: str) -> tuple[tuple[str, str], ...]:
+    """Each one's name, and its key if the text there needs no reading."""
     spelt = {each.lower(): field for field in _fields(owner) for each in (field.key, *field.spellings)}
     fields = dict.fromkeys(spelt[key.lower()] for key in keys if key.lower() in spelt)
-    prefix = "" if owner in ("dataset", "column") else f"{owner}."
-    others = [k for k in keys if k.isprintable() and k.lower() not in spelt and k.lower() not in _BOOKKEEPING]
-    return (
-        tuple((field.name, field.key if _is_as_written(field) else "") for field in fields),
-        tuple(((prefix + key).lower(), key) for key in others),
-    )
+    return tuple((field.name, field.key if _is_as_written(field) else "") for field in fields)
 
 
 def _is_as_written(field: Field) -> bool:

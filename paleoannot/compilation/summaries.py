@@ -11,8 +11,8 @@ from paleoannot.columns.roles import can_be_proxy, column_role
 from paleoannot.columns.series import summarize
 from paleoannot.columns.time_span import Span, column_span, dataset_span, time_axis
 from paleoannot.compilation.regions import regions_at
-from paleoannot.compilation.stated import stated_by, text_in, texts_in
-from paleoannot.lipd import Column, Dataset, Table
+from paleoannot.compilation.stated import keys_of, stated_by, text_in, texts_in
+from paleoannot.lipd import Dataset, Table
 
 
 class ColumnSummary(NamedTuple):
@@ -69,6 +69,7 @@ class FileSummary(NamedTuple):
     headers: str = ""  # One a line, in lower case.
     words: str = ""  # Of its name, archive and site, in lower case.
     stated: str = ""
+    keys: str = ""
     problem: str = ""  # Why the file cannot be read.
 
     @property
@@ -113,6 +114,7 @@ def summary_of(dataset: Dataset) -> FileSummary:
         "\n".join(dict.fromkeys(text.casefold() for c in columns for text in (c.header, c.name))),
         f"{dataset.name} {archive} {dataset.site_name}".casefold(),
         stated_by(dataset),
+        keys_of(dataset),
     )
 
 

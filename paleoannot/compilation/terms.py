@@ -11,7 +11,8 @@ from paleoannot import names
 from paleoannot.columns.quantities import term_of
 from paleoannot.columns.time_span import Span
 from paleoannot.compilation import ranges
-from paleoannot.compilation.stated import has_field, texts_in
+from paleoannot.compilation.index import Part
+from paleoannot.compilation.stated import has_field, texts_in, texts_under
 from paleoannot.compilation.summaries import COLUMN_TERMS, ColumnSummary, FileSummary, Row
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd.keys import as_number
@@ -26,7 +27,18 @@ NONE, ANY = "none", "any"
 # The start of a key will do, and means the first of these that it fits.
 KEYS = (
     *("archive", "proxy", "interpretation", "region", "finding", "time", "covers", "lat", "lon"),
-    *("name", "units", "season", "role", "compilation", "resolution", "length", "values", "standard", "maybe"),
+    *(
+        "name",
+        "units",
+        "season",
+        "role",
+        "compilation",
+        "resolution",
+        "length",
+        "values",
+        "standard",
+        "maybe",
+    ),
 )
 _VOCABULARIES = {
     "archive": names.ARCHIVE,
@@ -68,7 +80,11 @@ class Test(NamedTuple):
 
     def negated(self) -> "Test":
         file, column = self.file, self.column
-        return Test(lambda path, summary: not file(path, summary), column and (lambda row: not column(row)), bool(column))
+        return Test(
+            lambda path, summary: not file(path, summary),
+            column and (lambda row: not column(row)),
+            bool(column),
+        )
 
 
 def _of_columns(test: Callable[[Row], bool]) -> Test:
@@ -95,7 +111,7 @@ class Terms:
         key = typed.casefold()
         fields = () if key in KEYS else _fields_by_name().get(key, ())
         if not fields and not (key := next((each for each in KEYS if each.startswith(key)), "")):
-            fields = self._other_key(typed)
+            return self._other_key(typed, values)
         if not values:
             raise FilterError(f"{term} needs a value, with no space after the colon")
         if fields:
@@ -139,27 +155,35 @@ class Terms:
         wanted = [typed for typed in wanted if typed.casefold() not in (NONE, ANY)]
         picked = present if ANY in said else {v for typed in wanted for v in self._meant(key, typed, present)}
         # A name that is none of our regions, such as a country, is looked for in the site's own words.
-        places = [typed.casefold() for typed in wanted if key == "region" and not _starting(typed, _known(key))]
+        places = [
+            typed.casefold() for typed in wanted if key == "region" and not _starting(typed, _known(key))
+        ]
 
         def of_file(path: Path, file: FileSummary) -> bool:
             if not picked.isdisjoint(values := self.of_file(key, path, file)):
                 return True
             if NONE in said and not values:
                 return bool(file.terms)  # Or it has not been read.
-            return bool(places) and any(place in f"{file.site} {file.location}".casefold() for place in places)
+            return bool(places) and any(
+                place in f"{file.site} {file.location}".casefold() for place in places
+            )
 
         if not (terms_of := COLUMN_TERMS.get(key)):
             return Test(of_file)
         if NONE not in said:
             return Test(of_file, lambda row: not picked.isdisjoint(terms_of(row.column)))
-        return Test(of_file, lambda row: not (own := terms_of(row.column)) or not picked.isdisjoint(own), True)
+        return Test(
+            of_file, lambda row: not (own := terms_of(row.column)) or not picked.isdisjoint(own), True
+        )
 
     def _meant(self, key: str, typed: str, present: set[str]) -> list[str]:
         """The value that was typed whole, or else those with a word that starts with it."""
         term = term_of(_VOCABULARIES[key], typed) if key in _VOCABULARIES else ""
         if term and term in present:
             return [term, *(value for value in present if value == typed)]
-        if whole := [value for value in present if _letters(value) == _letters(typed) != ""] or [*{typed} & present]:
+        if whole := [value for value in present if _letters(value) == _letters(typed) != ""] or [
+            *{typed} & present
+        ]:
             return whole
         if term:  # So that Ca, where no file has it, does not give Mg/Ca.
             return []
@@ -185,7 +209,9 @@ class Terms:
             return _of_columns(meeting(self._compilation, typed, or_cannot_tell=key == "maybe"))
         if key in ("time", "covers"):
             test = _time_test(key, typed)
-        elif key in _MEASURES and (holds := ranges.bounds(typed, ranges.PLAIN if key == "values" else ranges.YEARS)):
+        elif key in _MEASURES and (
+            holds := ranges.bounds(typed, ranges.PLAIN if key == "values" else ranges.YEARS)
+        ):
             measure = _MEASURES[key]
             test = _of_columns(lambda row: (number := measure(row.column)) is not None and holds(number))
         elif key == "lat" and (north := ranges.bounds(typed)):
@@ -196,16 +222,31 @@ class Terms:
             raise FilterError(f"{key}: takes {_TAKES.get(key, _TAKES['time'])}")
         return test
 
-    def _other_key(self, typed: str) -> tuple[Field, ...]:
-        """A key that is no field of ours, but that these files have."""
-        key, files = typed.lower(), [file for file in self._compilation.files.values() if file]
-        if any(has_field(file.stated, key) for file in files):
-            return (Field("dataset", key, key),)
-        if any(has_field(column.stated, key) for file in files for column in file.columns):
-            return (Field("column", key, key),)
+    def _other_key(self, typed: str, wanted: list[str]) -> Test:
+        """A key that is no field of ours, but that these files have. They are read again for it."""
+        key = typed.lower()
+        if wanted and any(f"\n{key}\n" in file.keys for file in self._compilation.files.values() if file):
+            held = self._compilation.results(Part(texts_under, key))
+            texts = cache(lambda path: held[path].value if path in held else {})
+
+            def test(typed: str) -> Test:
+                if typed.casefold() == NONE:
+                    return test(ANY).negated()
+                fits = _fitting(Field("column", key, key), typed)
+                return Test(
+                    lambda path, _: any(map(fits, texts(path).values())),
+                    lambda row: (
+                        bool(text := texts(row.path).get(row.column.id, texts(row.path).get("")))
+                        and fits(text)
+                    ),
+                )
+
+            return _either([*map(test, wanted)])
         known = [*KEYS, *(field.name for field in all_fields())]
         close = "time" if key in ("year", "age") else _nearest(typed, known)
-        advice = f"did you mean {close}:?" if close else f"the terms are {', '.join(KEYS)} and any field's name"
+        advice = (
+            f"did you mean {close}:?" if close else f"the terms are {', '.join(KEYS)} and any field's name"
+        )
         raise FilterError(f"the filter has no term {typed}:; {advice}")
 
 
@@ -254,7 +295,8 @@ def _one_field(field: Field, typed: str) -> Test:
     if not field.on_column:
         return Test(lambda _, file: holds(file.stated))
     return Test(
-        lambda _, file: any(holds(column.stated) for column in file.columns), lambda row: holds(row.column.stated)
+        lambda _, file: any(holds(column.stated) for column in file.columns),
+        lambda row: holds(row.column.stated),
     )
 
 
@@ -313,7 +355,9 @@ def _starting(typed: str, values: Iterable[str]) -> list[str]:
         value
         for value in values
         if start in _letters(value)
-        and any(_letters(value[word.start() :]).startswith(start or "\0") for word in _WORD_START.finditer(value))
+        and any(
+            _letters(value[word.start() :]).startswith(start or "\0") for word in _WORD_START.finditer(value)
+        )
     ]
 
 

@@ -17,7 +17,7 @@ from paleoannot.text import counted
 _SAME_SITE_KM = 15
 _NEAR_KM = 60
 _DISTANT_KM = 500
-_MOST_KNOWN = 200_000
+_MOST_KNOWN = 100_000
 _MOST_FILES_A_PAPER = 6  # A paper that more files cite is a compilation's, and says nothing of one record.
 # The agreement needed, in bits, if none, one or both of archive and paper are shared.
 _LEAST_BITS_AT_ONE_SITE = (30, 16, 10)
@@ -76,7 +76,9 @@ def find_duplicates(
         pair = (digests[one], digests[other]) if digests else (one, other)
         name = sha256(repr((pair, is_related, tries)).encode()).digest()[:16]
         # Taken out and put back, so that the pairs longest unused come first.
-        known[name] = known.pop(name) if name in known else _likeness(facts[one], facts[other], candidates, is_related)
+        known[name] = (
+            known.pop(name) if name in known else _likeness(facts[one], facts[other], candidates, is_related)
+        )
         if likeness := known[name]:
             key = pair_key(facts[one].digest, facts[other].digest)
             found.append(Duplicate(paths[one], paths[other], *likeness, key))
@@ -117,7 +119,7 @@ def _shared(first: Facts, second: Facts) -> dict[str, bool]:
     return {
         "site": has_one_name or (km is not None and km <= _SAME_SITE_KM),
         "archive": bool(first.archive) and first.archive == second.archive,
-        "paper": not first.papers.isdisjoint(second.papers),
+        "paper": any(paper in second.papers for paper in first.papers),
     }
 
 
