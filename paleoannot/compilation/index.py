@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar, get_type_hints
 from paleoannot import locations
 from paleoannot.compilation import stamps
 from paleoannot.compilation.cache import Entry, recall, remember
-from paleoannot.compilation.packing import Packed, digest_of, identity_of, pack
+from paleoannot.compilation.packing import Packed, digest_of, identity_of, is_readable, pack
 from paleoannot.editing.edits import Edit
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import limits, read
@@ -101,8 +101,7 @@ def look_up(
 
 def recalled(place: bytes, inputs: bytes, kind: Any) -> Packed[Any] | None:
     """For a result of many files together. `inputs` must stand for all that it takes from them."""
-    entry = recall([place]).get(place)
-    return Packed(kind, entry.data) if entry and entry.inputs == digest_of(stamps.stamp(), inputs) else None
+    return _usable(recall([place]).get(place), digest_of(stamps.stamp(), inputs), kind)
 
 
 def keep(place: bytes, inputs: bytes, result: Packed[Any]) -> None:
@@ -132,16 +131,8 @@ class _Shelf:
             for path, own in places.items():
                 found = [*map(entries.get, own)]
                 fingerprint = _fingerprint(path) if any(found) else ""
-                yield (
-                    path,
-                    fingerprint,
-                    [
-                        Packed(part.kind, entry.data) if entry and entry.inputs == inputs else None
-                        for part, entry, inputs in zip(
-                            self.parts, found, self._inputs(fingerprint), strict=True
-                        )
-                    ],
-                )
+                rows = zip(self.parts, found, self._inputs(fingerprint), strict=True)
+                yield path, fingerprint, [_usable(entry, inputs, part.kind) for part, entry, inputs in rows]
 
     def add(self, path: Path, fingerprint: str, results: list[Packed[Any] | None]) -> None:
         rows = zip(self.parts, self._places(path), self._inputs(fingerprint), results, strict=True)
@@ -164,6 +155,11 @@ class _Shelf:
 
     def _inputs(self, fingerprint: str) -> list[bytes]:
         return [stamp + fingerprint.encode() for stamp in self.stamps]
+
+
+def _usable(entry: Entry | None, inputs: bytes, kind: Any) -> Packed[Any] | None:
+    found: Packed[Any] | None = Packed(kind, entry.data) if entry and entry.inputs == inputs else None
+    return found if found and is_readable(found) else None
 
 
 def _fingerprint(path: Path) -> str:

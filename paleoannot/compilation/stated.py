@@ -69,7 +69,7 @@ def _of_column(column: Column) -> Iterator[tuple[str, int, str]]:
 
 
 def keys_of(dataset: Dataset) -> str:
-    """Every key of the root and the columns, one a line in lower case, whether or not it is a field of ours."""
+    """Every key of the root and the columns, ours or not, one a line in lower case."""
     keys = {*dataset.metadata}.union(*(column.raw for column in dataset.columns))
     return "\n".join(["", *sorted(filter(str.isprintable, keys)), ""]).lower()
 

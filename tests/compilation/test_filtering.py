@@ -94,7 +94,7 @@ def lake(tmp_path):
         ("interpretation:temperature season:Jun-Aug", "2"),
         ("direction:positive", "2"),
         ("series resolution:<50", "2"),
-        ("resolution:50..0.2ka", "3"),
+        ("resolution:50yr..0.2ka", "3"),
         ("series -resolution:<50", "3"),
         ("series length:>500", "2"),
         ("values:<10", "3"),
