@@ -236,7 +236,7 @@ def test_a_process_that_holds_the_cache_does_not_stop_another(paths, monkeypatch
 def test_two_processes_share_it(paths):
     script = (
         "import sys; from paleoannot.compilation.cache import *\n"
-        "for n in range(100): remember([Entry(b'%s %d' % (sys.argv[1].encode(), n), b'', b'x')]); recall([b''])"
+        "for n in range(100): remember([Entry(f'{sys.argv[1]} {n}'.encode(), b'', b'x')]); recall([b''])"
     )
     running = [subprocess.Popen([sys.executable, "-c", script, name]) for name in "ab"]
     assert [each.wait() for each in running] == [0, 0]
