@@ -12,10 +12,10 @@ from paleoannot.checks.archives import setting_of
 from paleoannot.checks.facts import Facts, facts_of
 from paleoannot.checks.globe import country_at, is_land
 from paleoannot.columns.time_span import Span, dataset_span
+from paleoannot.compilation.regions import regions_at
 from paleoannot.editing.draft import Draft
 from paleoannot.editing.edits import Edit
 from paleoannot.folder.cells import Cell, Topic, cells_of, term_or_text
-from paleoannot.compilation.regions import regions_at
 from paleoannot.lipd import Dataset, read
 
 _OF_FORM = ("structure.", "vocabulary.")
