@@ -4,6 +4,7 @@ from paleoannot import names
 
 # Importing these registers their rules.
 from paleoannot.checks import (  # noqa: F401
+    age_models,
     ages,
     bags,
     columns,

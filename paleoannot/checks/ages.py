@@ -1,15 +1,25 @@
 """Rules on whether the values of an age or year column fit its units."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from paleoannot import names
+from paleoannot.checks.archives import is_banded
 from paleoannot.checks.finding import Offer
 from paleoannot.checks.rules import Fault, rule
+from paleoannot.columns.quantities import archive_of
 from paleoannot.columns.renaming import positions_named
-from paleoannot.columns.series import short_number, summarize
-from paleoannot.columns.time_values import CALENDAR, time_values
+from paleoannot.columns.roles import column_role
+from paleoannot.columns.series import axes_of, short_number, summarize
+from paleoannot.columns.time_span import PRESENT, NoCalendarError, counting
+from paleoannot.columns.time_values import CALENDAR, PROOFS, time_values
 from paleoannot.editing.edits import make_edit
-from paleoannot.lipd import Column
+from paleoannot.lipd import Column, Dataset
+from paleoannot.locations import vocab_table
+from paleoannot.vocabulary.epochs import count_of
+
+_DOUBT = "check the units against the source"
 
 
 def relabelling(column: Column, name: str, units: str) -> tuple[Offer, ...]:
@@ -27,7 +37,7 @@ def future_year(column: Column) -> Iterator[Fault]:
     if (values := time_values(column)) and values.lies_in_future:
         yield Fault(
             f"the year {short_number(values.high)} is in the future",
-            advice="if these are ages, use age in yr BP",
+            advice="if these are ages, use age in yr BP; if years BC, give yr BCE as the units",
             offers=relabelling(column, "age", "yr BP"),
         )
 
@@ -37,8 +47,8 @@ def calendar_years(column: Column) -> Iterator[Fault]:
     if (values := time_values(column)) and (sign := values.calendar_sign):
         yield Fault(
             f"ages of {summarize(column).range} look like calendar years ({sign})",
-            advice="if so, use year in yr AD",
-            offers=relabelling(column, "year", CALENDAR),
+            advice="use year in yr AD" if sign in PROOFS else _DOUBT,
+            offers=relabelling(column, "year", CALENDAR) if sign in PROOFS else (),
         )
 
 
@@ -46,8 +56,40 @@ def calendar_years(column: Column) -> Iterator[Fault]:
 def age_scale(column: Column) -> Iterator[Fault]:
     if (values := time_values(column)) and (sign := values.scale_sign):
         seems, units = ("years", "yr BP") if values.in_ka else ("thousands of years", "yr ka")
+        offer = Offer(f"Set the units to {units}", (make_edit(column, names.UNITS, units),))
         yield Fault(
             f"values of {summarize(column).range} look like {seems} ({sign})",
-            advice=f"if so, use {units}",
-            offers=(Offer(f"Set the units to {units}", (make_edit(column, names.UNITS, units),)),),
+            advice=f"use {units}" if sign in PROOFS else _DOUBT,
+            offers=(offer,) if sign in PROOFS else (),
         )
+
+
+@rule("column", "sense.datum", "warning", "Ages in yr BP that count from 2000", field=names.UNITS)
+def other_datum(column: Column) -> Iterator[Fault]:
+    """For other years there are no units to advise."""
+    if count_of(column.get(names.UNITS)) != (1, "before", PRESENT, False):
+        return
+    with suppress(NoCalendarError):
+        if counting(column).present == 2000:
+            yield Fault(
+                f"these ages count from 2000, but other tools take yr BP to count from {PRESENT}",
+                advice="use yr b2k",
+                offers=(Offer("Set the units to yr b2k", (make_edit(column, names.UNITS, "yr b2k"),)),),
+            )
+
+
+@rule("file", "sense.dates-without-depth", "warning", "Dates that have no depth")
+def dates_without_depth(dataset: Dataset) -> Iterator[Fault]:
+    """Counted bands need none."""
+    for table in dataset.tables:
+        if not table.is_chron or is_banded(archive_of(dataset)) or not any(axes_of(table, ("time",))):
+            continue
+        depths = vocab_table("dating")["depths"]
+        filled = (
+            column for column in table.columns if column.text_count or summarize(column).low is not None
+        )
+        if not any(column_role(c) == "depth" or re.search(depths, c.name, re.I) for c in filled):
+            yield Fault(
+                f"the dates of table {table.id} have no depth, so no age model can be built on them",
+                advice="name their column of depths depth, or add one",
+            )

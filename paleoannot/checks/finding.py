@@ -29,10 +29,12 @@ class Finding:
     offers: tuple[Offer, ...] = ()
     other: Path | None = None  # The second file, where the fault lies between two.
     advice: str = ""  # How to mend it.
+    dismissal: tuple[Edit, ...] = ()  # For a doubt: stores in the file that a person found all to be right.
 
     @property
     def message(self) -> str:
-        return f"{self.problem}; {self.advice}" if self.advice else self.problem
+        advice = self.advice or ("`paleoannot check --mend` mends it" if self.fix else "")
+        return f"{self.problem}; {advice}" if advice else self.problem
 
 
 def quoted(text: str) -> str:

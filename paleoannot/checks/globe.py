@@ -94,7 +94,7 @@ def _band(grid: str, number: int) -> bytes:
     return _archive().read(f"{grid}/{number}")
 
 
-def _row(grid: str, row: int) -> bytes:
+def row_of(grid: str, row: int) -> bytes:
     width = 360 * GRIDS[grid]
     band, place = divmod(row, BAND_DEGREES * GRIDS[grid])
     return _band(grid, band)[place * width : (place + 1) * width]
@@ -107,7 +107,7 @@ def _place(grid: str, latitude: float, longitude: float) -> tuple[int, int]:
 
 def _cell(grid: str, latitude: float, longitude: float) -> int:
     row, column = _place(grid, latitude, longitude)
-    cells = _row(grid, row)
+    cells = row_of(grid, row)
     return cells[column % len(cells)]
 
 
@@ -117,7 +117,7 @@ def _around(grid: str, latitude: float, longitude: float, km: float) -> Iterator
     middle, column = _place(grid, latitude, longitude)
     rows = math.ceil(km / _KM_A_DEGREE * scale)
     for row in range(max(middle - rows, 0), min(middle + rows + 1, 180 * scale)):
-        cells = _row(grid, row)
+        cells = row_of(grid, row)
         narrowing = math.cos(math.radians(90 - (row + 0.5) / scale))
         reach = min(math.ceil(km / _KM_A_DEGREE * scale / narrowing), len(cells) // 2)
         start = (column - reach) % len(cells)

@@ -1,9 +1,11 @@
 """Making the edits that findings carry, where no judgement is needed."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from paleoannot.checks.finding import Finding
+from paleoannot.checks.rules import dismissing
 from paleoannot.editing.draft import Draft
 from paleoannot.editing.edits import Edit, RefusedEditError
 from paleoannot.lipd import read
@@ -14,6 +16,15 @@ Fix = tuple[Edit, ...]
 def fixes_of(findings: Iterable[Finding]) -> list[Fix]:
     """Each once: two rules may want the same placeholder TSid replaced."""
     return list(dict.fromkeys(finding.fix for finding in findings if finding.fix))
+
+
+def dismissals_of(findings: Iterable[Finding]) -> list[Fix]:
+    """One edit for all the doubts on a column or a file, as they share a field."""
+    doubts = defaultdict(list)
+    for finding in findings:
+        for edit in finding.dismissal:
+            doubts[edit.column, edit.was or ""].append(finding.rule)
+    return [(dismissing(*place, ids),) for place, ids in doubts.items()]
 
 
 def mend(draft: Draft, fixes: Sequence[Fix]) -> None:

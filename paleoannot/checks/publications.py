@@ -7,19 +7,16 @@ from paleoannot.checks.finding import Offer, quoted
 from paleoannot.checks.rules import Fault, rule
 from paleoannot.editing.edits import make_edit
 from paleoannot.lipd import Dataset
-from paleoannot.lipd.keys import Node, as_text, listed, text_of, value_of
+from paleoannot.lipd.keys import Node, as_text, keys_for, listed, text_of, value_of
 from paleoannot.schema.address import Address
+from paleoannot.schema.dois import dois_in
+from paleoannot.schema.people import is_body
 from paleoannot.schema.values import parse_value
 
 _NEEDED = ("author", "title", "year", "journal")
 _AUTHOR, _DOI = (Address("", name).definition for name in ("pub.author", "pub.doi"))
 _FROM_R = re.compile(r'list\("([^"]*)"\)')
-_ANY_DOI = re.compile(r"10\.\d{4,9}/(?:(?![,;]10\.\d{4,9}/)\S)+")
 _BETWEEN_PEOPLE = re.compile(r" , | AND ")
-
-
-def dois_in(text: str) -> list[str]:
-    return [doi.rstrip(".,;") for doi in _ANY_DOI.findall(text)]
 
 
 def reference_of(dataset: Dataset) -> str:
@@ -54,7 +51,7 @@ def _author_lists(dataset: Dataset) -> Iterator[Fault]:
     for item, publication in enumerate(dataset.publications):
         written = value_of(publication, "author")
         is_sound = isinstance(written, list) and not any(isinstance(each, str) for each in written)
-        if is_sound or not as_text(written):
+        if is_sound or not as_text(written) or _is_nested(written):
             continue
         message = f"lipdR wants the authors of publication {item + 1} as a list of names"
         if people := _people(written):
@@ -84,10 +81,51 @@ def _people(written: Node | list[object] | str) -> tuple[str, ...]:
 
 def _is_one_person(name: str) -> bool:
     """`Surname, Given` or `Given Surname`. A body's name may hold `and`, so its parts are not people."""
-    is_body = re.search(
-        r"(?i)\b(and|of|for|center|centre|survey|institute|university|department)\b|[&\"{}]", name
-    )
-    return not is_body and name.count(",") <= 1 and len(name.split()) <= 6 and name.isprintable()
+    is_doubtful = re.search(r"(?i)\band\b|[&\"{}]", name) or (is_body(name) and "," in name)
+    return not is_doubtful and name.count(",") <= 1 and len(name.split()) <= 6 and name.isprintable()
+
+
+def _is_nested(written: object) -> bool:
+    """Whether a name is anything but text."""
+    found = (each.get("name") if isinstance(each, dict) else each for each in listed(written))
+    return any(name and not isinstance(name, str) for name in found)
+
+
+def _names_in(written: object) -> list[str]:
+    if isinstance(written, (list, dict)):
+        inner = written if isinstance(written, list) else [written.get("name")]
+        return [name for each in inner for name in _names_in(each)]
+    return [text] if (text := as_text(written)) else []
+
+
+def _holds_only_names(written: object) -> bool:
+    if isinstance(written, dict):
+        return set(written) <= {"name"} and _holds_only_names(written.get("name"))
+    return not isinstance(written, list) or all(map(_holds_only_names, written))
+
+
+@rule("file", "structure.nested-names", "error", "Names of people that are not text, on which pylipd fails")
+def _nested_names(dataset: Dataset) -> Iterator[Fault]:
+    places = [
+        *(("pub.author", item, node) for item, node in enumerate(dataset.publications)),
+        *(("funding.investigator", item, node) for item, node in enumerate(dataset.grants)),
+        *((field, 0, dataset.metadata) for field in ("investigators", "contributor", "creator")),
+    ]
+    for field, item, node in places:
+        for key in keys_for(node, field.rpartition(".")[2]):
+            if not _is_nested(written := node[key]):
+                continue
+            address, people = Address("", field, item), tuple(_names_in(written))
+            value = people if field == "pub.author" else "; ".join(people)
+            is_first = written is value_of(node, address.definition.key)
+            can_mend = is_first and _holds_only_names(written) and value != as_text(written)
+            yield Fault(
+                f"a name in {address.name} is not plain text, so pylipd fails on this file and its folder",
+                "" if field == "creator" else field,
+                item,
+                fix=(make_edit(dataset, field, value, item, kind="respelling"),) if can_mend else (),
+                advice="" if can_mend else "enter the names again, with semicolons between them",
+            )
 
 
 @rule("file", "structure.doi", "warning", "DOIs that are links, or are not DOIs", "pub.doi")

@@ -14,6 +14,7 @@ from paleoannot.schema.address import Address, split_number
 # data set, and unpacks all of it. Rules on a `folder` have no check of their own: the code that
 # compares files, or opens them, reports under them.
 Scope = Literal["column", "file", "both", "bag", "folder"]
+DISMISSED = "dismissed"
 
 
 class Fault(NamedTuple):
@@ -42,13 +43,31 @@ class Rule:
     scope: Scope = "folder"
     check: Check | None = None
 
-    def finding(self, fault: Fault | str, column: str = "") -> Finding:
+    @property
+    def can_be_dismissed(self) -> bool:
+        """Nature is wider than any table of limits, so a person may know better than these rules."""
+        return self.id.startswith(("sense.", "site.")) and self.id != "site.zero"
+
+    def finding(self, fault: Fault | str, column: str = "", dismissed: str = "") -> Finding:
+        """`dismissed` is that field of the file or column."""
         if isinstance(fault, str):
             fault = Fault(fault)
         column, field = fault.column or column, fault.field or self.field
         address = Address(column, *split_number(field, fault.item)) if field else None
         remedies = fault.fix, address, fault.offers
-        return Finding(column, self.severity, self.id, fault.problem, *remedies, fault.other, fault.advice)
+        dismissal = (dismissing(column, dismissed, [self.id]),) if self.can_be_dismissed else ()
+        return Finding(
+            column, self.severity, self.id, fault.problem, *remedies, fault.other, fault.advice, dismissal
+        )
+
+
+def dismissed_in(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def dismissing(column: str, dismissed: str, ids: Iterable[str]) -> Edit:
+    listed = ", ".join(dict.fromkeys([*dismissed_in(dismissed), *ids]))
+    return Edit(Address(column, DISMISSED), listed, was=dismissed)
 
 
 RULES: dict[str, Rule] = {}
@@ -80,4 +99,6 @@ def run_rules(scope: Scope, target: Dataset | Column) -> Iterator[Finding]:
     column = target.id if isinstance(target, Column) else ""
     for each, check in _CHECKS[scope]:
         for fault in check(target):
-            yield each.finding(fault, column)
+            dismissed = target.get(DISMISSED) if each.can_be_dismissed else ""
+            if each.id not in dismissed_in(dismissed):
+                yield each.finding(fault, column, dismissed)

@@ -20,6 +20,8 @@ _OTHER_TIME_NAME = {("age", "calendar year"): "year", ("year", "age"): "age"}
 @rule("column", "sense.units", "warning", "Units that do not suit the quantity", field=names.UNITS)
 def unsuitable_units(column: Column) -> Iterator[Fault]:
     name, units, _ = meaning_of(column)
+    if units == "permil" and "mass" in quantity(name).units and (summarize(column).low or 0) >= 0:
+        return  # A content in parts per thousand. Negative values would be an isotope ratio.
     # Chronologies are filled in from a template, which gives years as the units of anything.
     if units_clash(name, units) and (quantity(name).units or not column.is_chron):
         other = _OTHER_TIME_NAME.get((name, dimension(units)))

@@ -7,7 +7,7 @@ from pathlib import Path
 from paleoannot.checks.duplicates.pairs import Duplicate
 from paleoannot.checks.facts import Facts
 from paleoannot.checks.finding import Finding
-from paleoannot.checks.rules import Fault, Rule, register
+from paleoannot.checks.rules import Fault, Rule, dismissed_in, register
 from paleoannot.checks.sites import Site, faults_of, fits, offer_to_move, slips
 
 _SIBLINGS = register(
@@ -43,8 +43,9 @@ def sibling_findings(
         fault = _same_site(site, others(path, namesakes, by_values[path]))
         if fault := fault or _same_paper(site, others(path, *papers)):
             offered = {offer for each in faults_of(site).values() for offer in each.offers}
-            if offered != set(fault.offers):  # Or the file's own finding has said it all.
-                yield path, _SIBLINGS.finding(fault)
+            is_said = offered and offered == set(fault.offers)  # By the file's own finding.
+            if not (is_said or _SIBLINGS.id in dismissed_in(site.dismissed)):
+                yield path, _SIBLINGS.finding(fault, dismissed=site.dismissed)
 
 
 def _same_site(site: Site, siblings: Mapping[Path, Site]) -> Fault | None:
@@ -58,7 +59,9 @@ def _same_site(site: Site, siblings: Mapping[Path, Site]) -> Fault | None:
         if fits(other, other.point) and (len(there) > agreeing or not fits(site, site.point)):
             message = f"{there[0]} puts this site at {other.point.text}, not {site.point.text}"
             advice = "a swap or a changed sign in one of them would make them agree"
-            return Fault(message, advice=advice, offers=offer_to_move(site, label, point), other=there[0])
+            is_outvoted = len(there) > agreeing + 1 or not fits(site, site.point)
+            offers = offer_to_move(site, label, point) if is_outvoted else ()
+            return Fault(message, advice=advice, offers=offers, other=there[0])
     return None
 
 
@@ -72,7 +75,6 @@ def _same_paper(site: Site, siblings: Mapping[Path, Site]) -> Fault | None:
         if min(distances) <= _SAME_REGION_KM and max(distances) <= _OTHER_REGION_KM and fits(site, moved):
             message = f"{site.point.text} is far from the other sites of its paper, near {points[0].text}"
             advice = "a swap or a changed sign would put it among them"
-            return Fault(
-                message, advice=advice, offers=offer_to_move(site, label, moved), other=next(iter(siblings))
-            )
+            offers = () if fits(site, site.point) else offer_to_move(site, label, moved)
+            return Fault(message, advice=advice, offers=offers, other=next(iter(siblings)))
     return None

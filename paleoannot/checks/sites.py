@@ -12,7 +12,7 @@ from paleoannot.checks.archives import elevation_range, latitude_range, setting_
 from paleoannot.checks.finding import Offer, quoted
 from paleoannot.checks.globe import Point
 from paleoannot.checks.places import is_near, places_in, words_of
-from paleoannot.checks.rules import Fault, Rule, register, rule
+from paleoannot.checks.rules import DISMISSED, Fault, Rule, register, rule
 from paleoannot.columns.quantities import archive_of
 from paleoannot.editing.edits import Edit, make_edit
 from paleoannot.lipd import Dataset
@@ -34,6 +34,9 @@ _ABOVE_GROUND_M = 1500
 _ABOVE_GROUND_FOR_ICE_M = 3000  # Ice is drilled on the very peaks that the grid smooths away.
 _FJORD_FLOOR_M = -500
 _FARTHEST_TOLD_KM = 1000
+_SHELF_M = -150  # What lies shallower was land in the last ice age.
+_LOW_SHORE_M = 200  # Files give a lagoon's or a terrace's height, and some the depth of a shelf.
+_ABOVE_OUTCROP_M = 500
 _REEF_DEPTH_M = -60  # Below this, corals live at any latitude.
 
 
@@ -46,6 +49,7 @@ class Site(NamedTuple):
     stated: tuple[str, ...]  # The places that `geo` says it is in.
     mentioned: tuple[str, ...]  # Those in its name and titles, which may be named for other reasons.
     written: tuple[str, str] | None  # The latitude and longitude as text; None if they cannot be edited.
+    dismissed: str = ""  # The rules whose doubts a person has dismissed.
 
 
 class Misfit(NamedTuple):
@@ -84,6 +88,7 @@ def _read_site(dataset: Dataset) -> Site | None:
         tuple(dict.fromkeys(place for text in filter(None, stated) for place in places_in(text))),
         tuple(dict.fromkeys(place for text in (name, *dataset.titles) for place in places_in(text))),
         written if is_point else None,
+        dataset.get(DISMISSED),
     )
 
 
@@ -206,6 +211,29 @@ def _moves_that_fit(site: Site) -> list[Offer]:
     return [offer for label, to in (named or moves).items() for offer in offer_to_move(site, label, to)]
 
 
+def _is_contradicted(site: Site) -> bool:
+    """Whether the file cannot be true as it stands. One odd thing alone is only a doubt."""
+    point, elevation = site.point, site.elevation or 0
+    lowest, highest = globe.ground(*point, _GROUND_KM)
+    if _wrong_place(site, point):
+        return True
+    if _wrong_setting(site, point):
+        if site.setting == "sea" and elevation < min(lowest, 0):
+            return True
+        if setting_of(site.archive) == "land" and (highest < _SHELF_M or elevation > 0):
+            return True
+    signs = (test(site, point) for test in (_wrong_setting, _wrong_latitude, _wrong_ground))
+    return sum(signs) + bool(_mentioned_elsewhere(site)) > 1
+
+
+def _is_water_depth(site: Site) -> bool:
+    """Whether a marine site's positive elevation is too high for any outcrop there."""
+    if site.archive != "MarineSediment" or not site.elevation or site.elevation <= _LOW_SHORE_M:
+        return False
+    is_offshore = globe.km_to_land(*site.point, _SHORE_KM / 2) == math.inf
+    return is_offshore or site.elevation > globe.ground(*site.point, _GROUND_KM)[1] + _ABOVE_OUTCROP_M
+
+
 def _elevation_fault(site: Site, elevation: float) -> tuple[str, Fault]:
     """Of an elevation that the archive cannot have anywhere."""
     flipped = site._replace(elevation=-elevation)
@@ -217,6 +245,9 @@ def _elevation_fault(site: Site, elevation: float) -> tuple[str, Fault]:
         # The sea floor bears the number out, so the site is right and only its notation is not.
         message = f"the elevation, {elevation:,g} m, must be the water depth"
         return "sense.water-depth", Fault(message, offers=offers, advice="a depth is written as negative")
+    if site.archive == "MarineSediment" and 0 < elevation <= elevation_range(site.archive)[1]:
+        message = f"the elevation, {elevation:,g} m, is too high for the ground near {site.point.text}"
+        return "site.elevation", Fault(message, advice="if it is the water depth, write it as negative")
     side = "above" if elevation > 0 else "below"
     message = f"no {site.archive + ' ' * bool(site.archive)}site lies {abs(elevation):,g} m {side} sea level"
     return "site.elevation", Fault(message, advice="correct the elevation or the archive", offers=offers)
@@ -234,17 +265,24 @@ def faults_of(site: Site) -> dict[str, Fault]:
             )
         }
     faults = {}
-    if site.elevation and _is_impossible(site.archive, site.elevation):
+    if site.elevation and (_is_impossible(site.archive, site.elevation) or _is_water_depth(site)):
         faults = dict([_elevation_fault(site, site.elevation)])
         is_depth = site.archive == "MarineSediment" and site.elevation > 0
         site = site._replace(elevation=-site.elevation if is_depth else None)
     if misfit := _misfit(site):
-        moves = _moves_that_fit(site)
-        advice = f"correct the coordinates or the {misfit.other_cause}"
+        is_doubt = not _is_contradicted(site)
+        moves = [] if is_doubt else _moves_that_fit(site)
+        advice = f"{'check' if is_doubt else 'correct'} the coordinates or the {misfit.other_cause}"
+        if is_doubt and misfit.rule == "site.inland":
+            advice = f"unless it is an outcrop, {advice}"
         if moves:
             how = moves[0].label.partition(":")[0].lower() if len(moves) == 1 else "swap or change a sign"
             advice = f"{how}, which would fit, or {advice}"
         faults.setdefault(misfit.rule, Fault(misfit.message, advice=advice, offers=tuple(moves)))
+    elif site.archive == "MarineSediment" and (site.elevation or 0) > _LOW_SHORE_M:
+        message = f"this marine site lies {site.elevation:,g} m above sea level"
+        advice = "unless it is an outcrop, write the water depth as negative"
+        faults["site.elevation"] = Fault(message, advice=advice)
     return faults
 
 

@@ -20,6 +20,7 @@ from paleoannot.text import counted
 if TYPE_CHECKING:
     from paleoannot.checks.finding import Finding
     from paleoannot.checks.folder import Report
+    from paleoannot.checks.mending import Fix
 
 
 @click.command()
@@ -47,6 +48,14 @@ if TYPE_CHECKING:
     is_flag=True,
     help="First mend what needs no judgement, such as ids, author lists and an earlier version's harm.",
 )
+@click.option(
+    "--dismiss",
+    "dismiss_names",
+    multiple=True,
+    metavar="RULE",
+    help="First store in each file that the doubts of this rule were checked, and that all is right.",
+)
+@click.option("--column", metavar="ID", help="Dismiss only the doubts on this column: a position or TSid.")
 @out_option
 @force_option
 def check(
@@ -58,6 +67,8 @@ def check(
     as_json: bool,
     read_back: bool,
     mend: bool,
+    dismiss_names: tuple[str, ...],
+    column: str | None,
     out: Path | None,
     force: bool,
 ) -> None:
@@ -68,19 +79,31 @@ def check(
     Only errors make the exit status 1.
     """
     from paleoannot.checks.folder import check_folder
+    from paleoannot.checks.mending import dismissals_of, fixes_of
+    from paleoannot.checks.rules import RULES
     from paleoannot.checks.standards.loading import load_standard
     from paleoannot.cli import check_output as output
     from paleoannot.editing.outputs import plan_outputs
 
-    if (out or force) and not mend:
-        raise click.UsageError(f"{'--out' if out else '--force'} needs --mend")
-    rules = _rules(rule_names)
+    if (out or force) and not (mend or dismiss_names):
+        raise click.UsageError(f"{'--out' if out else '--force'} needs --mend or --dismiss")
+    if column and not dismiss_names:
+        raise click.UsageError("--column needs --dismiss")
+    rules, dismissed = _rules(rule_names), _rules(dismiss_names)
+    if dismissed and not any(RULES[id].can_be_dismissed for id in dismissed):
+        raise click.UsageError("only the doubts of the rules under sense and site can be dismissed")
     standards = [load_standard(name) for name in dict.fromkeys(standard_names)]
     targets = plan_outputs(paths, out)
     bar = partial(progress, unit="files", total=len(targets))
     failures: dict[Path, Finding | None] = {}
-    if mend:
-        failures = _mend(_narrowed(check_folder(targets, progress=bar).reports, rules), targets, force)
+    if mend or dismissed:
+        found = check_folder(targets, progress=bar).reports
+        fixes = {each.path: fixes_of(each.findings) if mend else [] for each in _narrowed(found, rules)}
+        for each in _narrowed(found, dismissed) if dismissed else ():
+            tsids = each.facts.tsids if each.facts else {}
+            doubts = (f for f in each.findings if column in (None, f.column, tsids.get(f.column)))
+            fixes[each.path] += dismissals_of(doubts)
+        failures = _mend(found, fixes, targets, force)
     checked = [path if path in failures else target for path, target in targets.items()]
     result = check_folder(checked, standards=standards, progress=bar, with_pylipd=read_back)
     if result.trouble:
@@ -131,10 +154,12 @@ def _narrowed(reports: Iterable[Report], rules: set[str], errors_only: bool = Fa
     return [replace(report, findings=[*filter(is_wanted, report.findings)]) for report in reports]
 
 
-def _mend(reports: Sequence[Report], targets: Mapping[Path, Path], force: bool) -> dict[Path, Finding | None]:
+def _mend(
+    reports: Sequence[Report], edits: Mapping[Path, Sequence[Fix]], targets: Mapping[Path, Path], force: bool
+) -> dict[Path, Finding | None]:
     """The files that were not written, with the reason, unless it is that they cannot be opened."""
     from paleoannot.checks.folder import NOT_MENDED, cause_of
-    from paleoannot.checks.mending import fixes_of, mend
+    from paleoannot.checks.mending import mend
     from paleoannot.editing.backups import Run
     from paleoannot.folder.saving import change_file
     from paleoannot.settings import load_settings
@@ -144,7 +169,7 @@ def _mend(reports: Sequence[Report], targets: Mapping[Path, Path], force: bool) 
     failures: dict[Path, Finding | None] = {report.path: None for report in reports if not report.facts}
     run, jobs, changed = Run.start("mend"), {}, []
     for report in reports:
-        fixes, target = fixes_of(report.findings), targets[report.path]
+        fixes, target = edits[report.path], targets[report.path]
         if report.facts and (fixes or target != report.path):
             jobs[report.path] = partial(mend, fixes=fixes), target, run, force
     for path, outcome in progress(for_each_file(change_file, jobs), "files", len(jobs)):

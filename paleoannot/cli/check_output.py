@@ -39,6 +39,7 @@ def print_json(reports: Sequence[Report], with_completeness: bool) -> None:
         for finding in report.findings:
             other: dict[str, object] = {"other": str(finding.other)} if finding.other else {}
             other |= {"offers": offers} if (offers := _site_offers(finding)) else {}
+            other |= {"dismissible": True} if finding.dismissal else {}
             line(path, finding.column, finding.severity, finding.rule, finding.message, **other)
         for name, checklist in report.checklists.items():
             for each in checklist.results:
@@ -142,6 +143,10 @@ def _place(found: Found) -> str:
 def _print_mendable(counts: Sequence[RuleCount]) -> None:
     if mendable := sum(count.mendable for count in counts):
         say(f"`--mend` mends what needs no judgement: {counted(mendable, 'finding')}.")
+    if doubt := next((count for count in counts if count.rule.can_be_dismissed), None):
+        say(
+            f"If you have checked a doubt and all is right, dismiss it for good: `--dismiss {doubt.rule.id}`."
+        )
 
 
 def print_readiness(reports: Sequence[Report], standards: Sequence[Standard], list_all: bool) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 from statistics import median
+from typing import cast
 
 from paleoannot import names
 from paleoannot.columns.roles import AXES, column_role
@@ -82,7 +83,7 @@ def counting(column: Column) -> Count:
     units = match.term if match else written or (name.adds.get(names.UNITS, "") if name else "")
     if not (count := count_of(units or "year")):
         raise NoCalendarError(f"{column.name} is in '{written}', which is no known count of years")
-    if count.era in ("", "CE") and _says_bce(column):
+    if count.era in ("", "CE") and says_bce(column):
         if count.era and written:
             raise NoCalendarError(f"{column.name} is said to be both BCE and CE")
         return count._replace(era="BCE")
@@ -97,7 +98,7 @@ def counting(column: Column) -> Count:
     return Count(count.years, "before", present, count.is_radiocarbon or term == "age14C")
 
 
-def _says_bce(column: Column) -> bool:
+def says_bce(column: Column) -> bool:
     said = f"{column.header} {column.get('datum')}"
     return bool(_BCE.search(said)) and not _CE.search(said)
 
@@ -138,6 +139,13 @@ def as_time_axis(column: Column) -> TimeAxis | None:
 
 def time_axis(table: Table) -> TimeAxis | None:
     """The table's best time column: calendar years before radiocarbon, and the main one before others."""
+    kept = vars(table).get("time_axis")  # On the table, since a weak cache would be kept alive by the axis.
+    if kept is None or kept[0] != table.dataset.revision:
+        kept = vars(table)["time_axis"] = table.dataset.revision, _best_axis(table)
+    return cast("TimeAxis | None", kept[1])
+
+
+def _best_axis(table: Table) -> TimeAxis | None:
     vocabulary = load_vocabulary()
 
     def preference(axis: TimeAxis) -> tuple[bool, bool, bool, bool, int]:

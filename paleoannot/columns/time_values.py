@@ -13,7 +13,7 @@ from paleoannot import names
 from paleoannot.columns.mentions import description_of
 from paleoannot.columns.quantities import Meaning, archive_of, meaning_of
 from paleoannot.columns.series import summarize
-from paleoannot.columns.time_span import PRESENT
+from paleoannot.columns.time_span import PRESENT, says_bce
 from paleoannot.lipd import Column
 from paleoannot.locations import vocab_table
 from paleoannot.vocabulary import load_vocabulary
@@ -30,6 +30,11 @@ _FROM_THE_OLD_END = re.compile(r"height|(from|above) (the )?(base|bottom|pith|um
 _FIRST_COLUMNS = 24
 _NEIGHBOURS = 3
 _FEWEST_VALUES = 3
+_WITH_YEARS, _DESCRIBED = "they rise with the year column", "its description says so"
+_AGAINST_YEARS, _FUTURE = "the year column disagrees by 1000×", "some lie far in the future"
+_BEYOND_RADIOCARBON = "too old for radiocarbon"
+# The signs by which the file contradicts itself. Every other sign is only a doubt.
+PROOFS = (_WITH_YEARS, _DESCRIBED, _AGAINST_YEARS, _FUTURE, _BEYOND_RADIOCARBON)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class _Archive:
     """An entry of vocab/archives.toml."""
 
     oldest: float
+    usual: float
     finest_step: float
     growth: Sequence[float] = (0, math.inf)
     either_end: bool = False
@@ -55,7 +61,7 @@ def time_values(column: Column, meaning: Meaning | None = None) -> "TimeValues |
         return None
     if units not in (*vocab_table("time_units"), "year") or summarize(column).low is None:
         return None
-    return TimeValues(column, name, units)
+    return None if says_bce(column) and units == "year" else TimeValues(column, name, units)
 
 
 class TimeValues:
@@ -81,10 +87,10 @@ class TimeValues:
         if self._is_calendar or self.in_ka or not is_possible:
             return ""
         if (per_year := self._slope_against(("year",), {CALENDAR: 1, "year": 1, "": 1})) is not None:
-            return "they rise with the year column" if 0.5 < per_year < 2 else ""
+            return _WITH_YEARS if 0.5 < per_year < 2 else ""
         description = description_of(self._column)
         if self.high > 1000 and _COMMON_ERA.search(description) and not _BEFORE_PRESENT.search(description):
-            return "its description says so"
+            return _DESCRIBED
         is_recent = self.high > (1900 if self._archive.living or self._units == "year" else PRESENT)
         if (per_depth := self._slope_against(("depth", "depthTop"))) is not None:
             if per_depth < 0 and (is_recent if self._archive.either_end else self.high > 500):
@@ -114,15 +120,15 @@ class TimeValues:
             if 0.5 < ratio < 2:
                 return ""
             if 500 < (ratio if self.in_ka else 1 / ratio) < 2000:
-                return "the year column disagrees by 1000×"
+                return _AGAINST_YEARS
         return self._too_large() if self.in_ka else self._too_small()
 
     def _too_large(self) -> str:
         if self._low < -1:
-            return "some lie far in the future"
+            return _FUTURE
         is_radiocarbon = self._name == "age14C"
         if self.high * 1000 > (_RADIOCARBON_REACH_YEARS if is_radiocarbon else self._archive.oldest):
-            return "too old for radiocarbon" if is_radiocarbon else "too old for this archive"
+            return _BEYOND_RADIOCARBON if is_radiocarbon else "too old for this archive"
         # Where years would be absurdly few, the fault is more likely in the depth's units.
         if self.high >= 60 and (growth := self._growth) and growth < self._archive.growth[0] <= growth * 1000:
             return f"it would grow {growth * 1000:.2g} cm in 1000 years"
@@ -130,7 +136,7 @@ class TimeValues:
 
     def _too_small(self) -> str:
         archive = self._archive
-        if len(self._values) < _FEWEST_VALUES or self._low < -1 or self.high * 1000 > archive.oldest:
+        if len(self._values) < _FEWEST_VALUES or self._low < -1 or self.high * 1000 > archive.usual:
             return ""
         are_fractions = self.high < 60 and not all(value.is_integer() for value in self._values)
         if are_fractions and (self._column.is_chron or self._name == "age14C"):

@@ -3,20 +3,31 @@
 from pathlib import Path
 
 from paleoannot import names
-from paleoannot.editing.citations import Citation, read_citations
+from paleoannot.editing.citations import Citation, looks_like_citation, read_citations
 from paleoannot.editing.edits import KEEP, Edit, keep_edit, make_edit, refusal
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.compilations import split_names
 from paleoannot.lipd.places import items_of
 from paleoannot.schema.address import Address
+from paleoannot.schema.coordinates import parse_position
 from paleoannot.schema.values import Value, value_text
 
 _SAME_TITLE = 85
+POSITION = ("geo.latitude", "geo.longitude")
+_TAKING_A_REFERENCE = ("pub.author", "pub.title", "pub.citation", "pub.doi")
 
 
 def edits_to_set(target: Dataset | Column, address: Address, value: Value | Path) -> list[Edit]:
-    """A whole item is removed by nothing, moved by its new number, or filled by a citation."""
+    """A whole item is removed by nothing, moved by its new number, or filled by a citation.
+
+    A whole reference or a whole position that is pasted into one of its fields fills them all.
+    """
     given = str(value) if isinstance(value, Path) else value
+    if address.field in POSITION and (position := parse_position(value_text(given))):
+        return [make_edit(target, *each) for each in zip(POSITION, position, strict=True)]
+    takes_reference = isinstance(given, str) and address.field in _TAKING_A_REFERENCE
+    if isinstance(target, Dataset) and takes_reference and looks_like_citation(str(given)):
+        return citation_edits(target, str(given), address.item)
     if not address.is_whole_item:
         if value_text(given).strip().lower() == KEEP:
             return [keep_edit(target, address.field, address.item)]
@@ -58,8 +69,11 @@ def citation_edits(
         index = next(same, near if near is not None and is_free else count) if item is None else item
         # Nothing of another paper may stay behind, so it is replaced whole.
         replaces = index < count and is_same_paper(dataset, index, citation) is False
+        item_to_fill = count if replaces else index
         edits += [
-            make_edit(dataset, name, value, count if replaces else index) for name, value in citation.items()
+            make_edit(dataset, name, value, item_to_fill)
+            for name, value in citation.items()
+            if not (name == "pub.type" and dataset.get(name, item_to_fill))
         ]
         if replaces:
             edits += [make_edit(dataset, "pub", "", index), Edit(Address("", "pub", count - 1), index)]

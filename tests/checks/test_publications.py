@@ -25,6 +25,9 @@ def mended(tmp_path, **keys):
         ('list("Johnson, Thomas C. and McCave, I. N.")', ["Johnson, Thomas C.", "McCave, I. N."]),
         ("PAGES 2k Consortium", ["PAGES 2k Consortium"]),
         ({"name": "Sano M."}, ["Sano M."]),
+        ([{"name": ["Cobb, K.", "Charles, C."]}], ["Cobb, K.", "Charles, C."]),
+        ({"name": ["Cobb, K."]}, ["Cobb, K."]),
+        ([["Cobb, K."], [{"name": {"name": "Charles, C."}}]], ["Cobb, K.", "Charles, C."]),
         (["Cobb, K.", "Charles, C."], ["Cobb, K.", "Charles, C."]),
     ],
 )
@@ -48,6 +51,8 @@ def test_authors_that_need_a_person_are_left_as_they_are(tmp_path, written):
     ("written", "saved"),
     [
         ("https://doi.org/10.1029/2000GL012243", "10.1029/2000GL012243"),
+        ("10.1016/j.x.2020.1?via=ihub", "10.1016/j.x.2020.1"),
+        ("10.1130/0091(2002)030%3C0443:A%3E2.0.CO;2", "10.1130/0091(2002)030<0443:A>2.0.CO;2"),
         ("10.1029%2F2000GL012243", "10.1029/2000GL012243"),
         ("doi:10.1029/2000GL012243", "10.1029/2000GL012243"),
         ("10.1130/0091-7613(2002)030<0443:A>2.0.CO;2", "10.1130/0091-7613(2002)030<0443:A>2.0.CO;2"),
@@ -113,3 +118,16 @@ def test_completeness_counts_a_publication_and_no_answered_gap(tmp_path):
     assert completeness(read(path)) == (8, 9)
     run_cli("set", "pub1.doi", "10.1029/x", path)
     assert completeness(read(path)) == (9, 9)
+
+
+def test_nested_names_are_an_error_until_mended_and_then_pylipd_loads_the_file(tmp_path):
+    nested = [{"name": ["Aa, B.", "Cc, D."]}]
+    root = {
+        "pub": [CITED | {"author": nested}],
+        "investigators": nested,
+        "funding": [{"investigator": nested}],
+    }
+    path = make_lipd(tmp_path / "a.lpd", **root)
+    assert [line["severity"] for line in lines_of(path, "--rule", "nested-names")] == ["error"] * 3
+    assert run(path, "--mend", "--read-back").exit_code == 0
+    assert read(path).get("investigators") == "Aa, B.; Cc, D."

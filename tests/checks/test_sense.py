@@ -2,6 +2,7 @@ import pytest
 
 from paleoannot.checks import column_findings
 from paleoannot.lipd import read
+from tests.checks.running import lines_of, run
 from tests.lipd_files import make_lipd
 
 HOLOCENE = [105, 2210, 4380, 6120, 8240, 11030]
@@ -24,6 +25,9 @@ def rules(tmp_path, archive, *columns):
     ("column", "expected"),
     [
         (("temperature", "permil", [1, 2]), ["units"]),
+        (("organicCarbon", "permil", [4, 31]), []),
+        (("organicCarbon", "permil", [-27, -24]), ["range"]),
+        (("sulfur", "permil", [1, 12]), []),
         (("SST", "per mil", [1, 2]), ["units"]),
         (("Mg/Ca", "permil", [1, 2]), ["units"]),
         (("Quercus", "degC", [1, 2]), ["units"]),
@@ -56,9 +60,16 @@ def test_names_units_and_values(tmp_path, column, expected):
         ("LakeSediment", [("age", "ka", IN_KA), DEPTHS], []),
         ("LakeSediment", [("age", "yr BP", IN_KA)], ["age-scale"]),
         ("LakeSediment", [("cal. age", "yrs BP", IN_KA), DEPTHS], ["age-scale"]),
-        ("LakeSediment", [("age", "ka", HOLOCENE)], ["age-scale"]),
+        ("LakeSediment", [("age", "ka", HOLOCENE), DEPTHS], ["age-scale"]),
+        ("LakeSediment", [("age", "ka", [15, 800, 3580]), ("depth", "m", [1, 60, 315])], []),
+        ("MarineSediment", [("age", "ka", [13800, 16000, 23030])], []),
+        ("MarineSediment", [("age", "Ma", [13.8, 16, 23.03])], []),
+        ("GlacierIce", [("age", "ka", [300, 1500, 2700])], []),
+        ("Speleothem", [("age", "ka", [900, 3200, 7400])], []),
+        ("Wood", [("Year BC", "", [3000, 2900, 2800])], []),
+        ("Wood", [("year", "yr BCE", [3000, 2900, 2800])], []),
         ("MarineSediment", [("age", "ka", [3, 1500, 2600, 5090])], []),
-        ("MarineSediment", [("age", "ka", [age / 4 for age in HOLOCENE]), DEPTHS], ["age-scale"]),
+        ("MarineSediment", [("age", "ka", [age / 4 for age in HOLOCENE]), DEPTHS], []),
         ("MarineSediment", [("age14C", "ka", [400, 900, 1500])], ["age-scale"]),
         ("Coral", [("age", "yr BP", [-40, -39.92, -39.83, -39.75])], []),
         (
@@ -83,3 +94,27 @@ def test_names_units_and_values(tmp_path, column, expected):
 )
 def test_ages(tmp_path, archive, columns, expected):
     assert rules(tmp_path, archive, *columns) == expected
+
+
+def test_only_a_contradiction_offers_another_scale_and_a_doubt_can_be_dismissed(tmp_path):
+    age = {"variableName": "age", "units": "yr BP", "values": IN_KA}
+    carbon = {"variableName": "age14C", "units": "yr ka", "values": HOLOCENE}
+    path = make_lipd(tmp_path / "a.lpd", [age, age, carbon], archiveType="LakeSediment")
+    found = [f for c in read(path).columns for f in column_findings(c) if f.rule == "sense.age-scale"]
+    assert [bool(each.offers) for each in found] == [False, False, True]
+    run(path, "--dismiss", "age-scale", "--column", "1.1.2")
+    assert [line["column"] for line in lines_of(path, "--rule", "age-scale")] == ["1.1.1", "1.1.3"]
+    assert run(path, "--dismiss", "structure").exit_code == 2
+
+
+def test_ages_in_yr_bp_that_count_from_2000(tmp_path):
+    path = make_lipd(tmp_path / "a.lpd", [{"variableName": "age", "units": "yr BP", "datum": "2000"}])
+    [finding] = [each for each in column_findings(read(path).columns[0]) if each.rule == "sense.datum"]
+    assert finding.offers[0].edits[0].value == "yr b2k"
+
+
+@pytest.mark.parametrize(("first", "count"), [("depth", 0), ("Distance from top", 0), ("labID", 1)])
+def test_dates_with_no_depth(tmp_path, first, count):
+    chron = [{"variableName": first}, {"variableName": "age14C", "units": "yr 14C BP"}]
+    path = make_lipd(tmp_path / "a.lpd", chron=chron, archiveType="Peat")
+    assert len(lines_of(path, "--rule", "dates-without-depth")) == count

@@ -33,6 +33,9 @@ def findings(tmp_path, archive, place):
         ("MarineSediment", site(-16.5, 180, -2500, ocean="Pacific")),
         ("MarineSediment", site(43, 34, 0)),
         ("MolluskShell", site(46.8, 8.2, 500)),
+        ("LakeSediment", site(53.3, 108.1, -1180, siteName="Lake Baikal")),
+        ("LakeSediment", site(38.7, 50.9, -1000, siteName="South Caspian")),
+        ("Coral", site(-6.1, 147.6, 1100, siteName="Huon terraces")),
         ("Coral", site(64, 8, -300, siteName="A cold-water reef")),
     ],
 )
@@ -49,7 +52,7 @@ def test_sound_sites_are_left_alone(tmp_path, archive, place):
         ("Wood", site(0, 0), "site.zero", None),
         ("Wood", site(-72.3, 43.7, location="Maine"), "site.place", (43.7, -72.3, None)),
         ("Wood", site(-72.3, 43.7, 300), "site.latitude", (43.7, -72.3, 300)),
-        ("LakeSediment", site(32.9, 5.35) | paper("A lake in Morocco"), "site.place", (32.9, -5.35, None)),
+        ("LakeSediment", site(32.9, 5.35) | paper("A lake in Morocco"), "site.place", None),
         ("LakeSediment", site(46.8, 8.2, -1545), "site.elevation", (46.8, 8.2, 1545)),
         ("Wood", site(23.16, 113.23, 3900), "site.elevation", None),
         ("Other", site(47, 11, 16476), "site.elevation", None),
@@ -101,7 +104,28 @@ def test_a_site_far_from_the_others_of_its_paper(tmp_path):
         [each for each in report.findings if "site." in each.rule] for report in check_folder(paths).reports
     ]
     assert [len(each) for each in found] == [0, 0, 1]
-    assert [edit.value for edit in found[2][0].offers[0].edits] == [-102.2]
+    assert not found[2][0].offers
+    run(tmp_path, "--dismiss", "site.siblings")
+    assert not lines_of(tmp_path, "--rule", "site")
+
+
+@pytest.mark.parametrize(
+    ("archive", "place"),
+    [
+        ("MarineSediment", site(43.36, 12.58, 600)),  # Marine rock in the Apennines.
+        ("MarineSediment", site(37.3, 13.46, 250)),  # A cliff on the shore.
+        ("MarineSediment", site(29.2, 88.7, 4400)),
+        ("MarineSediment", site(38.5, -104.7)),
+        ("Coral", site(46.5, 11.8, 2200)),
+        ("Peat", site(54.8, 2.5, -25)),  # Drowned by the North Sea.
+        ("Wood", site(-64.25, -56.7)),  # A fossil forest.
+    ],
+)
+def test_a_doubt_offers_no_other_site_and_one_answer_settles_it(tmp_path, archive, place):
+    dataset, [finding] = findings(tmp_path, archive, place)
+    assert not finding.offers
+    Draft(dataset, finding.dismissal).save()
+    assert not lines_of(dataset.path, "--rule", "site,water-depth")
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)

@@ -1,7 +1,9 @@
 import pytest
 
+import paleoannot
 from paleoannot.editing.citations import read_citations
 from paleoannot.errors import PaleoannotError
+from tests.lipd_files import make_lipd
 
 BIBTEX = r"""@Article{key, title={Coral $\delta^{18}$O and CO$_2$: 50% of {El Ni\~{n}o} & more},
   author={M{\"u}ller, Anna and Jan van der Berg and {Reef Consortium}}, journal={Reef Letters},
@@ -28,11 +30,21 @@ PAPER = {
     "pub.issue": "6946",
     "pub.pages": "271-276",
     "pub.doi": "10.1234/a_b",
+    "pub.type": "journal-article",
 }
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("text", [BIBTEX, RIS, RIS.removesuffix("ER  -"), RIS.replace("  - ", " - ")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        BIBTEX,
+        RIS,
+        RIS.removesuffix("ER  -"),
+        RIS.replace("  - ", " - "),
+        RIS.replace("  - ", "\u00a0\u00a0-\u00a0"),
+    ],
+)
 def test_pasted_or_in_a_file(tmp_path, text, line_end):
     text = text.replace("\n", line_end)
     (path := tmp_path / "paper.txt").write_bytes(text.encode("utf-8-sig"))
@@ -48,8 +60,8 @@ def test_a_link_that_is_no_doi_and_a_year_that_is_none_are_left_out():
     ("given", "cause"),
     [
         (BIBTEX[:150], "cannot be read as BibTeX"),
-        ("Smith et al. 2003", "neither BibTeX, RIS nor a file"),
-        ("a\0b", "neither BibTeX, RIS nor a file"),
+        ("Smith et al. 2003", "nor a file"),
+        ("a\0b", "nor a file"),
         ("@misc{a,}", "holds no BibTeX or RIS entry"),
         ("".join(f"@misc{{a{n}, title={{T}}}}" for n in range(21)), "at most 20"),
     ],
@@ -58,3 +70,65 @@ def test_a_link_that_is_no_doi_and_a_year_that_is_none_are_left_out():
 def test_what_is_no_citation_is_refused_with_the_cause(given, cause):
     with pytest.raises(PaleoannotError, match=cause):
         read_citations(given)
+
+
+def test_the_text_is_as_it_would_print():
+    [paper] = read_citations(
+        r"""@article{a, author={Aa, B and {Centre for Ice and Climate} and others}, journal={\jgr}, year=2002,
+        title={At ~4 ka, Fig.~2: <i>G. ruber</i> &amp; CH<sub>4</sub> {\textless} 5$^\circ$C},
+        doi={10.1000/9(2002)3{\textless}8:X{\textgreater}2;2}}"""
+    )
+    assert paper["pub.author"] == ("Aa, B", "Centre for Ice and Climate")
+    assert paper["pub.title"] == "At ~4 ka, Fig. 2: G. ruber & CH₄ < 5°C"
+    assert paper["pub.journal"] == "Journal of Geophysical Research"
+    assert paper["pub.doi"] == "10.1000/9(2002)3<8:X>2;2"
+
+
+TITLE = "G. ruber over 20,000 years off Lake Aa, Africa"
+
+
+@pytest.mark.parametrize(
+    ("text", "journal"),
+    [
+        (f"Aa, B. C., & Dd, E. (2003). {TITLE}. Nature, 42(6), 71–76. https://doi.org/10.1234/x", "Nature"),
+        (f"Aa, B.C., Dd, E., 2003. {TITLE}. Earth Planet. Sci. Lett. 42, 71-76.", "Earth Planet. Sci. Lett."),
+        (
+            f"Aa, B. C., and E. Dd (2003), {TITLE},\nGeophys. Res. Lett., 42, 71-76, doi:10.1234/x.",
+            "Geophys. Res. Lett.",
+        ),
+        (f"Aa, B. C. and Dd, E.: {TITLE}, Clim. Past, 42, 71–76, doi:10.1234/x, 2003.", "Clim. Past"),
+        (f"Aa, B. C. & Dd, E. {TITLE}. Nat. Geosci. 42, 71–76 (2003).".replace("G. r", "R"), "Nat. Geosci."),
+        (f"Aa BC, Dd E (2003) {TITLE}. Clim Dyn 42:71–76", "Clim Dyn"),
+        (f"12. Aa BC, Dd E. {TITLE}. The Holocene. 2003 May;42(6):71-76.", "The Holocene"),
+        (f'Aa, B., and E. Dd. "{TITLE}." Boreas 42, no. 6 (2003): 71-76.', "Boreas"),
+    ],
+)
+def test_a_reference_as_journals_print_it(text, journal):
+    [paper] = read_citations(text)
+    assert [name.replace("E. ", "")[:2] for name in paper["pub.author"]] == ["Aa", "Dd"]
+    assert paper["pub.title"] in (TITLE, TITLE.replace("G. r", "R"))
+    assert [paper[f"pub.{key}"] for key in ("year", "journal", "volume", "pages")] == [
+        2003,
+        journal,
+        "42",
+        "71-76",
+    ]
+    assert paper.get("pub.doi") == ("10.1234/x" if "10.1234" in text else None)
+
+
+def test_a_paste_fills_its_neighbours_and_a_title_stays_a_title(tmp_path):
+    record = paleoannot.open(make_lipd(tmp_path / "a.lpd", pub=None))
+    record.edit("pub1.title", f"Aa, B., 2003. {TITLE}. Boreas 42, 71-76.")
+    record.edit("geo.latitude", "33°30'S 70°30'W")
+    assert [record.get(name) for name in ("pub1.title", "pub1.year", "geo.longitude")] == [
+        TITLE,
+        "2003",
+        "-70.5",
+    ]
+    for title in (
+        "Climate of Europe since 1500. A review",
+        "El Niño, 1998: Corals remember",
+        "Tambora 1815: A test",
+    ):
+        record.edit("pub1.title", title)
+        assert record.get("pub1.title") == title

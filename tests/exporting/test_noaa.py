@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from paleoannot.cli.main import cli
 from paleoannot.exporting.noaa.template import noaa_deposit
-from paleoannot.exporting.noaa.thesaurus import derive, past_term
 from paleoannot.exporting.noaa.variables import Variable
 from paleoannot.lipd import read
 from paleoannot.locations import vocab_table
+from paleoannot.schema.past import derive, past_term
 from tests.lipd_files import CORAL_COLUMNS, make_lipd, make_payload, with_metadata, write_bag
 
 DATES = [

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.schema.address import Address
+from paleoannot.schema.coordinates import parse_position
 from paleoannot.schema.fields import LISTS, all_fields
 from paleoannot.schema.values import NoValue, parse_value, value_text
 
@@ -23,6 +24,48 @@ def parse(name, text):
             ("geo.latitude", text, -27.85)
             for text in ("27.85 S", "-27,85", "−27.85°", "27º51’00”S", "-27°51'")
         ),
+        *(
+            ("geo.latitude", text, -33.5)
+            for text in ("33°.5 S", "33°,5S", "33.5s", "33o30'S", "33d 30m S", "33°30's", "33\u00a030\u202fS")
+        ),
+        *(
+            ("geo.latitude", text, -33.508333)
+            for text in ("33°30'.5 S", "33d30m30s S", "S 33°30'30s", "33°30'30S")
+        ),
+        *(("geo.latitude", text, 33.508333) for text in ("33°30'30s", "33d30m30s", "33 deg 30 min 30 sec N")),
+        ("geo.latitude", "33°30'15\".5 S", -33.504306),
+        ("geo.longitude", "70°30'36s", 70.51),
+        *(
+            ("pub1.doi", text, "10.1002/a_b<1>2-#")
+            for text in (
+                "10.1002/a_b%3C1%3E2-%23",
+                "10.1002/a_b&lt;1&gt;2-#",
+                r"10.1002/a\_b{\textless}1$>$2‐\#",
+            )
+        ),
+        *(
+            ("pub1.doi", text, "10.1002/jqs.1")
+            for text in (
+                "https://doi.org/10.1002/jqs.1?via%3Dihub",
+                "10.1002/jqs.1#section-2",
+                "https://onlinelibrary.wiley.com/doi/full/10.1002/jqs.1/abstract",
+                "(doi:10.1002/jqs.1).",
+            )
+        ),
+        *(
+            ("pub1.author", text, (text,))
+            for text in (
+                "Centre for Ice and Climate",
+                "National Oceanic and Atmospheric Administration",
+                "Department of Earth & Ocean Sciences, University of Aa",
+                "U.S. Fish and Wildlife Service",
+            )
+        ),
+        ("pub1.author", "Aa, B. and Centre for Ice and Climate", ("Aa, B.", "Centre for Ice and Climate")),
+        ("pub1.author", "Centre for Ice and Climate and B. Aa", ("Centre for Ice and Climate", "B. Aa")),
+        ("pub1.author", "Aa, B., Centre for Ice and Climate", ("Aa, B.", "Centre for Ice and Climate")),
+        ("pub1.author", "Service, B. and Cc, D.", ("Service, B.", "Cc, D.")),
+        ("pastDataType", "Pollen", "pollen"),
         ("geo.latitude", "27,850", 27.85),
         ("geo.latitude", "-0°30'", -0.5),
         ("geo.latitude", "27°51.6'N", 27.86),
@@ -71,6 +114,8 @@ def test_values_are_taken_as_people_type_them(name, text, value):
         ("geo.latitude", "-27.85 S", "not both"),
         ("geo.latitude", "27°75'N", "below 60"),
         ("geo.latitude", "27.5 30", "only the last"),
+        ("geo.latitude", "33 30 15 s", "seconds or south"),
+        ("pastDataType", "polen", "nearest are pollen"),
         ("geo.latitude", "nan", "decimal degrees"),
         ("geo.longitude", "190", "between -180 and 180"),
         ("geo.elevation", "2,477", "could be 2477 or 2.477"),
@@ -123,3 +168,31 @@ def test_every_address_reads_back_from_its_name():
 def test_a_name_that_is_no_field_gets_a_hint(name, hint):
     with pytest.raises(PaleoannotError, match=hint):
         Address.parse(name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-33.5, -70.5",
+        "-33.5,-70.5",
+        "(-33.5 -70.5)",
+        "-33,5; -70,5",
+        "-33,5, -70,5",
+        "-33.5\t-70.5\n",
+        "33°30'S 70°30'W",
+        "70°30′W, 33°30′S",
+        "33 30 S 70 30 W",
+        "S 33.5 W 70.5",
+        "33.5S70.5W",
+        "Lon: -70.5, Lat: -33.5",
+    ],
+)
+def test_a_pasted_position(text):
+    assert parse_position(text) == (-33.5, -70.5)
+
+
+@pytest.mark.parametrize(
+    "text", ["33,5", "33 30", "27 75", "33,5,70", "95.1, 10.2", "33 S, 70 S", "33°30'15\""]
+)
+def test_what_is_not_surely_a_position(text):
+    assert parse_position(text) is None

@@ -108,6 +108,12 @@ def checklist(dataset: Dataset, standard: Standard, findings: Sequence[Finding] 
     return found.with_findings(check_dataset(dataset) if findings is None else findings)
 
 
+def series_verdicts(dataset: Dataset, standard: Standard) -> dict[str, Verdict]:
+    """For each series alone, by its position. Items that list rules are left to `with_findings`."""
+    record = Record(dataset)
+    return {c.id: Checklist("", list(_results(standard, record, [c])), True).verdict for c in record.proxies}
+
+
 def _likeliest(standard: Standard, record: Record) -> list[Column]:
     """The columns that do best on the items that say what the compilation is of."""
     picking = [item for item in standard.items if item.picks_series and item.test in TESTS]

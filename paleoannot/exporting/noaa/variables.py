@@ -7,10 +7,10 @@ from paleoannot import names
 from paleoannot.columns.misreading import misreading
 from paleoannot.columns.quantities import archive_of, term_of
 from paleoannot.columns.roles import AXES, column_role, has_numbers
-from paleoannot.exporting.noaa.thesaurus import past_term
 from paleoannot.exporting.stated import one_line, stated
 from paleoannot.lipd import Column, Dataset
 from paleoannot.locations import vocab_table
+from paleoannot.schema.past import past_term
 from paleoannot.vocabulary import load_vocabulary
 
 # What has no slot of its own, by the label that it gets.
