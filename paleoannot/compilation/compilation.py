@@ -82,9 +82,16 @@ class Comparison:
 
 class Compilation:
     def __init__(
-        self, paths: Iterable[Path] = (), pending: Pending | None = None, checks: bool = True
+        self,
+        paths: Iterable[Path] = (),
+        pending: Pending | None = None,
+        checks: bool = True,
+        also: Sequence[Part[Any]] = (),
     ) -> None:
-        """Without `checks`, files are neither checked nor compared until a filter asks for findings."""
+        """Without `checks`, files are neither checked nor compared until a filter asks for findings.
+
+        The parts in `also` are worked out in the first reading, for `results`.
+        """
         self.files: dict[Path, FileSummary | None] = {}  # None until the file has been read.
         self.labels: dict[Path, str] = {}  # Each path below the folder that they all share.
         self.pending: Pending = {} if pending is None else pending
@@ -97,7 +104,8 @@ class Compilation:
         self._between: dict[Path, Between] = {}
         self._tallies: dict[Path, Tally] = {}
         self._duplicates: Packed[list[Duplicate]] | list[Duplicate] = []
-        self._on_demand: dict[bytes, dict[Path, Packed[Any]]] = {}
+        self._on_demand: dict[bytes, dict[Path, Packed[Any]]] = {part.name: {} for part in also}
+        self._also = also
         self._passes = [_Pass(self._main_parts, self._take_main, {})]
         self._files_read = 0
         self.add(paths)
@@ -284,7 +292,7 @@ class Compilation:
         from paleoannot.compilation.index import Part
         from paleoannot.compilation.summaries import summary_of
 
-        return [Part(summary_of), FACTS, *[CHECKS] * self._has_checks]
+        return [Part(summary_of), FACTS, *self._also, *[CHECKS] * self._has_checks]
 
     def _take_main(self, path: Path, found: Found, _: Edits) -> None:
         from paleoannot.compilation.summaries import FileSummary
@@ -297,6 +305,8 @@ class Compilation:
             self.needs_comparing |= self._has_checks and old is not None
             return
         self.files[path], self.facts[path] = found[0].value, found[1]
-        if len(found) > 2:
-            self._checked[path] = found[2].value
+        for part, result in zip(self._also, found[2:], strict=False):
+            self._on_demand[part.name][path] = result
+        if len(found) > 2 + len(self._also):
+            self._checked[path] = found[-1].value
             self.needs_comparing |= old is None or old.digest != found[1].digest

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paleoannot.checks.duplicates.candidates import Candidate, nearby, probed, sharing_keys
+from paleoannot.checks.duplicates.contents import Contents, reordered
 from paleoannot.checks.duplicates.matching import Overlap, overlap_at
 from paleoannot.checks.duplicates.resampling import Resampled, resampled
 from paleoannot.checks.duplicates.verdicts import Verdict, pair_key
@@ -53,6 +54,14 @@ class Likeness(NamedTuple):
     circumstances: str
 
 
+class _Clues(NamedTuple):
+    """Why two files are worth comparing."""
+
+    candidates: list[Candidate]
+    is_related: bool  # By place, paper or site name.
+    reordered: tuple[Contents, Contents] | None
+
+
 Known = dict[bytes, Likeness | None]
 
 
@@ -69,16 +78,15 @@ def find_duplicates(
     keyed = sharing_keys([each.series for each in facts])
     points = [each.site.point if each.site and each.series else None for each in facts]
     related = {*nearby(points, _NEAR_KM), *_sharing_a_name(facts)}
+    same_values = reordered([each.contents for each in facts])
     known, found = {} if known is None else known, []
-    for one, other in sorted(keyed.keys() | related, key=lambda pair: pair[::-1]):
-        candidates, is_related = keyed.get((one, other), []), (one, other) in related
-        tries = [(first.column, second.column, *seed) for first, second, seed in candidates]
+    for one, other in sorted(keyed.keys() | related | same_values.keys(), key=lambda pair: pair[::-1]):
+        clues = _Clues(keyed.get((one, other), []), (one, other) in related, same_values.get((one, other)))
         pair = (digests[one], digests[other]) if digests else (one, other)
-        name = sha256(repr((pair, is_related, tries)).encode()).digest()[:16]
+        tries = [(first.column, second.column, *seed) for first, second, seed in clues.candidates]
+        name = sha256(repr((pair, tries, clues[1:])).encode()).digest()[:16]
         # Taken out and put back, so that the pairs longest unused come first.
-        known[name] = (
-            known.pop(name) if name in known else _likeness(facts[one], facts[other], candidates, is_related)
-        )
+        known[name] = known.pop(name) if name in known else _likeness(facts[one], facts[other], clues)
         if likeness := known[name]:
             key = pair_key(facts[one].digest, facts[other].digest)
             found.append(Duplicate(paths[one], paths[other], *likeness, key))
@@ -87,15 +95,25 @@ def find_duplicates(
     return found
 
 
-def _likeness(first: Facts, second: Facts, candidates: list[Candidate], is_related: bool) -> Likeness | None:
-    overlap: Overlap | Resampled | None = _best(first, second, candidates)
-    if not overlap and is_related:
+def _likeness(first: Facts, second: Facts, clues: _Clues) -> Likeness | None:
+    overlap: Overlap | Resampled | None = _best(first, second, clues.candidates)
+    if not overlap and clues.is_related:
         overlap = _best(first, second, probed(first.series, second.series))
+    if not overlap and clues.reordered:
+        return _sorted_copy(first, second, *clues.reordered)
     if not overlap and (shared := _shared(first, second))["site"] and sum(shared.values()) > 1:
         overlap = resampled(first.series, second.series)
     if not overlap or _is_reference(first, second, overlap):
         return None
     return Likeness(overlap.first.column, overlap.second.column, *_reason(first, second, overlap))
+
+
+def _sorted_copy(first: Facts, second: Facts, there: Contents, here: Contents) -> Likeness | None:
+    ours, theirs = ({each.as_a_set for each in file.contents} for file in (first, second))
+    if _is_distant(first, second) and len(ours & theirs) == 1 < min(len(ours), len(theirs)):
+        return None  # A curve to compare with, as in `_is_reference`.
+    values = f"{here.name} has the same {counted(here.size, 'value')} as {there.name}"
+    return Likeness(there.column, here.column, values, _circumstances(first, second, ["sorted another way"]))
 
 
 def _sharing_a_name(facts: Sequence[Facts]) -> Iterable[tuple[int, int]]:
@@ -134,9 +152,13 @@ def _best(first: Facts, second: Facts, candidates: Iterable[Candidate]) -> Overl
     return None
 
 
+def _is_distant(first: Facts, second: Facts) -> bool:
+    return (_km_apart(first, second) or 0) >= _DISTANT_KM and not _shared(first, second)["site"]
+
+
 def _is_reference(first: Facts, second: Facts, overlap: Overlap | Resampled) -> bool:
     """Distant records may each be filed with one curve to compare with, such as insolation or a stack."""
-    if (_km_apart(first, second) or 0) < _DISTANT_KM or _shared(first, second)["site"]:
+    if not _is_distant(first, second):
         return False
     ours = [each for each in first.series if each is not overlap.first]
     theirs = [each for each in second.series if each is not overlap.second]
@@ -157,16 +179,20 @@ def _reason(first: Facts, second: Facts, overlap: Overlap | Resampled) -> tuple[
     else:
         one, other = (f"{each.name} ({len(each.scores):,} values)" for each in (here, there))
         values = f"{one} shares a run of {overlap.length:,} with {other}"
-    shared = [name for name, is_shared in _shared(first, second).items() if is_shared]
-    context = [f"same {_listed(shared)}"] if shared else []
-    if (km := _km_apart(first, second)) and km > _SAME_SITE_KM:
-        context = [each.replace("site", "site name") for each in context] + [f"but {km:,.0f} km apart"]
     if isinstance(overlap, Overlap):
         differences = overlap.differences()
     else:
         differences = ["with rows left out of one" if overlap.is_thinned else "resampled"]
+    return values, _circumstances(first, second, differences)
+
+
+def _circumstances(first: Facts, second: Facts, differences: Sequence[str]) -> str:
+    shared = [name for name, is_shared in _shared(first, second).items() if is_shared]
+    context = [f"same {_listed(shared)}"] if shared else []
+    if (km := _km_apart(first, second)) and km > _SAME_SITE_KM:
+        context = [each.replace("site", "site name") for each in context] + [f"but {km:,.0f} km apart"]
     how = f", {_listed(differences)}" if differences else ""
-    return values, how + (f"; {', '.join(context)}" if context else "")
+    return how + (f"; {', '.join(context)}" if context else "")
 
 
 def _listed(words: Sequence[str]) -> str:

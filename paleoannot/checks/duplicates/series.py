@@ -1,17 +1,14 @@
 """A column's values in the form that comparing needs, small enough to keep for thousands of files."""
 
 import zlib
+from collections.abc import Iterable
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-
-from paleoannot import names
-from paleoannot.columns.roles import AXES, role_of
-from paleoannot.columns.time_span import time_axis
-from paleoannot.lipd import Dataset
 
 Values = NDArray[np.float32]
 
@@ -37,20 +34,13 @@ class Series(NamedTuple):
     key_rows: NDArray[np.int32]  # Where the window of each key starts.
 
 
-def series_of(dataset: Dataset) -> list[Series]:
-    """The columns that could tell this record from another, longest first. Axes and errors cannot."""
-    found: list[Series] = []
-    for table in dataset.tables:
-        roles = {c: role_of(c.get(names.KIND), c.name) for c in table.columns if not table.is_chron}
-        if columns := [column for column, role in roles.items() if role not in (*AXES, "auxiliary")]:
-            axis = time_axis(table)
-            ages = np.clip(np.array(axis.ages), -1e12, 1e12).astype(np.float32) if axis else None
-            found += filter(
-                None, (as_series(c.id, c.name, np.asarray(c.number_buffer), ages) for c in columns)
-            )
-    found = sorted(found, key=lambda each: -np.count_nonzero(np.diff(each.scores)))[:_MOST_SERIES]
-    sizes = np.cumsum([len(each.scores) for each in found])
-    return found[: np.searchsorted(sizes, _MOST_VALUES_A_FILE, "right")]
+def longest(series: Iterable[Series | None]) -> list[Series]:
+    """As many as are worth keeping of one file, longest first."""
+    found = sorted(
+        filter(None, series), key=lambda each: -np.count_nonzero(each.scores[1:] != each.scores[:-1])
+    )
+    sizes = accumulate(len(each.scores) for each in found[:_MOST_SERIES])
+    return found[: sum(size <= _MOST_VALUES_A_FILE for size in sizes)]
 
 
 def as_series(column: str, name: str, numbers: NDArray[np.float64], ages: Values | None) -> Series | None:
@@ -85,7 +75,8 @@ def _keys(scores: Values) -> tuple[NDArray[np.uint64], NDArray[np.int32]]:
     Only the smallest keys are kept, so that two copies keep the same ones, wherever each was cut.
     """
     if len(scores) < WINDOW:  # Too short for a window, so only a whole copy will share its key.
-        whole = [zlib.crc32(np.argsort(scores, kind="stable").tobytes())] * (len(scores) >= _FEWEST_FOR_KEY)
+        orders = (np.argsort(each, kind="stable").tobytes() for each in (scores, scores[::-1]))
+        whole = [min(map(zlib.crc32, orders))] * (len(scores) >= _FEWEST_FOR_KEY)
         return np.array(whole, np.uint64), np.zeros(len(whole), np.int32)
     windows = sliding_window_view(np.diff(scores), WINDOW - 1)
     # Flat or evenly sloping stretches look alike in any record.
