@@ -9,12 +9,12 @@ from paleoannot import names
 from paleoannot.checks.duplicates.contents import Contents, contents_of
 from paleoannot.checks.duplicates.series import Series, as_series, longest
 from paleoannot.checks.places import words_of
-from paleoannot.checks.publications import dois_in
 from paleoannot.checks.sites import Site, site_of
 from paleoannot.columns.quantities import archive_of
 from paleoannot.columns.roles import AXES, role_of
 from paleoannot.columns.time_span import time_axis
 from paleoannot.lipd import Dataset
+from paleoannot.schema.dois import dois_in
 
 _FEWEST_TITLE_WORDS = 4
 

@@ -72,8 +72,11 @@ def select(
     if (out or tables) and not dry_run:
         failures += _write(chosen, targets if out else {}, tables, force)
     (_print_json if as_json else _print)(chosen)
-    for line in (*chosen.left_out, *(f"paleoannot: {each}" for each in (*failures, chosen.trouble) if each)):
-        tell(str(line))
+    for line in (
+        *chosen.left_out_lines,
+        *(f"paleoannot: {each}" for each in (*failures, chosen.trouble) if each),
+    ):
+        tell(line)
     tell(f"{chosen.text}.")
     if tables:
         tell(f"{'Would write' if dry_run else 'Wrote'} series.csv and values.csv in {tables}.")
@@ -116,6 +119,7 @@ def _print(chosen: Selection) -> None:
             str(path),
             column.id,
             column.header[:30] + f" [{column.units[:20]}]" * bool(column.units),
+            " · ".join((*column.interpretations[:1], *column.seasons[:1]))[:30],
             column.span.text if column.span else "not dated",
             f"every {short_number(column.span.resolution)} yr"
             if column.span and column.span.resolution

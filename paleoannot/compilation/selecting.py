@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,9 +30,6 @@ class LeftOut(NamedTuple):
     row: Row
     reason: str
     instead: Row | None = None  # The copy that was chosen.
-
-    def __str__(self) -> str:
-        return f"{self.row.place}: left out: {self.reason}"
 
 
 @dataclass
@@ -75,6 +72,14 @@ class Selection:
         files = f"{len(self.paths):,} of {counted(len(self.compilation.files), 'file')}"
         return f"{len(self.rows):,} series in {files}" + (f"; left out {' and '.join(left)}" if left else "")
 
+    @property
+    def left_out_lines(self) -> list[str]:
+        """A file's columns that are left out for one reason share a line."""
+        columns = defaultdict(list)
+        for (path, _, column), reason, _ in self.left_out:
+            columns[path, reason].append(f"{column.id} ({column.header})")
+        return [f"{path}: left out {', '.join(own)}: {reason}" for (path, reason), own in columns.items()]
+
     def points(self) -> Iterator[Points]:
         """For each row. The selection must have been made with `dated`."""
         held, path = self.compilation.results(VALUES), None
@@ -103,14 +108,15 @@ def select(
     rows = [row for row in rows if only is None or (row.path, row.column.id) in only]
     left_out = []
     if dated:
-        tables = cache(lambda path: compilation.results(VALUES)[path].value)
+        tables = lru_cache(1)(lambda path: compilation.results(VALUES)[path].value)
         reasons = [why_undated(tables(row.path), row.column.id) for row in rows]
         left_out = [LeftOut(row, reason) for row, reason in zip(rows, reasons, strict=True) if reason]
         rows = [row for row, reason in zip(rows, reasons, strict=True) if not reason]
     verdicts, trouble = load_verdicts()
     instead = {} if with_duplicates else _chosen_instead(rows, compilation.facts, verdicts)
     left_out += [
-        LeftOut(rows[n], f"it is a copy of {rows[m].place}", rows[m]) for n, m in sorted(instead.items())
+        LeftOut(rows[n], f"a copy of {rows[m].column.id} in {rows[m].path}", rows[m])
+        for n, m in sorted(instead.items())
     ]
     return Selection([row for n, row in enumerate(rows) if n not in instead], left_out, compilation, trouble)
 

@@ -91,10 +91,6 @@ class Row(NamedTuple):
     file: FileSummary
     column: ColumnSummary
 
-    @property
-    def place(self) -> str:
-        return f"{self.path}: column {self.column.id} ({self.column.header})"
-
 
 def summary_of(dataset: Dataset) -> FileSummary:
     columns = tuple(column for table in dataset.tables for column in _columns_of(table))
