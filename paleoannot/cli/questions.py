@@ -14,12 +14,12 @@ from paleoannot.errors import PaleoannotError
 def questions(paths: tuple[Path, ...]) -> None:
     """Print the questions for the authors, grouped by paper.
 
-    They are those that were kept in the app: with a in the queue of this folder, or from a finding.
+    They are those that were kept in the app: from a question about these files, or from a finding.
     """
-    from paleoannot.folder.log import Log, read_log
-    from paleoannot.folder.questions import kept_questions, letter, questions_in
-    from paleoannot.folder.replay import Rules
     from paleoannot.lipd import find_files
+    from paleoannot.questions.authors import kept_questions, letter, questions_in
+    from paleoannot.questions.decisions import Rules
+    from paleoannot.questions.log import Log, read_log
     from paleoannot.workers import for_each_file
 
     log = Log.of(paths)

@@ -1,6 +1,7 @@
 """`paleoannot replay`."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import click
@@ -23,18 +24,19 @@ def replay(log: Path, paths: tuple[Path, ...], dry_run: bool, out: Path | None, 
     only to columns with the same value, context and description, and values of the same kind.
     A rename that would change what other readers find is left for a person.
     """
-    from paleoannot.folder.log import read_named_log
-    from paleoannot.folder.questions import questions_from_queue
-    from paleoannot.folder.replay import Rules
+    from paleoannot.questions.authors import questions_from_log
+    from paleoannot.questions.decisions import Rules
+    from paleoannot.questions.log import read_named_log
+    from paleoannot.questions.replay import replay as replaying
 
     rules = Rules(read_named_log(log))
     run = Changing("replay", paths, out, dry_run, force)
     left: Counter[tuple[str, str]] = Counter()
-    for path, replayed in run.change(dict.fromkeys(run.targets, rules.replay)):
+    for path, replayed in run.change(dict.fromkeys(run.targets, partial(replaying, rules))):
         left.update(replayed.left)
         for reason in replayed.held_back:
             say(f"{path}: {reason}")
-        for question in questions_from_queue(replayed.asked):
+        for question in questions_from_log(replayed.asked):
             say(f"{path}: ask the author: {' '.join(question)}")
     run.report()
     report_left(left)

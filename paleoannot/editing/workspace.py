@@ -60,6 +60,7 @@ class Workspace:
         self.done: list[Step] = []
         self.undone: list[Step] = []
         self.listeners: list[Callable[[list[Path]], None]] = []  # Told which files' edits or bytes changed.
+        self.reread: list[Callable[[list[Path]], None]] = []  # Told first, if it was the bytes.
         self.before_step: list[Callable[[Step], None]] = []  # Each may add to a new step's effects.
         self.warn: Callable[[str], None] = _nothing
         self.stores: dict[str, Store] = {}
@@ -96,6 +97,9 @@ class Workspace:
         if len(self._drafts) > _OPEN_DRAFTS:
             self._drafts.popitem(last=False)
         return self._drafts[path]
+
+    def is_open(self, path: Path) -> bool:
+        return path in self._drafts
 
     def do(self, step: Step) -> None:
         """Edits to open files are checked now, and one refusal leaves the whole step unmade."""
@@ -181,7 +185,7 @@ class Workspace:
                 step.is_partly_saved |= steps is self.done and bool(step.records)
             spent = {id(step) for step in touched if not step.edits}
             steps[:] = [step for step in steps if id(step) not in spent]
-        self._changed(settled)
+        self._changed(settled, on_disk=True)
 
     def discard(self) -> None:
         """Drop every unsaved edit, with whatever was logged or learnt from those alone."""
@@ -202,7 +206,7 @@ class Workspace:
         dataset = read(path)
         self._drafts.pop(path, None)
         draft = self.draft(path, dataset)
-        self._changed([path])
+        self._changed([path], on_disk=True)
         return draft
 
     def _make(self, step: Step) -> None:
@@ -273,7 +277,7 @@ class Workspace:
         for path in self._drafts.keys() & paths:
             self._drafts[path].reset(self.pending.get(path, ()))
 
-    def _changed(self, changed: Iterable[Path]) -> None:
+    def _changed(self, changed: Iterable[Path], on_disk: bool = False) -> None:
         paths = list(changed)
         for path in paths:
             if not self.pending.get(path):
@@ -281,7 +285,7 @@ class Workspace:
         unsaved = {path: ([*self.pending.get(path, ())], self._journalled.get(path, [])) for path in paths}
         if trouble := self._journal.remember(unsaved):
             self.warn(trouble)
-        for listener in self.listeners:
+        for listener in [*self.reread * on_disk, *self.listeners]:
             listener(paths)
 
 

@@ -1,0 +1,81 @@
+"""Which fields of a column are open, and which of those are worth a question."""
+
+from collections.abc import Iterator
+
+from paleoannot import names
+from paleoannot.columns.profile import profile_of
+from paleoannot.columns.quantities import term_of, units_suit
+from paleoannot.columns.roles import AFTER_VARIABLE, applicable_fields, column_role, is_stated
+from paleoannot.columns.sources import has_source_candidate, is_reconstruction
+from paleoannot.editing.edits import is_standard
+from paleoannot.lipd import Column, Dataset
+from paleoannot.schema.address import Address
+from paleoannot.schema.values import no_value
+
+ARCHIVE = Address("", names.ARCHIVE)
+_OWN_FIELDS = (names.KIND, names.NAME, names.PROXY, names.UNITS)
+
+
+def target_at(dataset: Dataset, column: str) -> Dataset | Column:
+    return dataset.column(column) if column else dataset
+
+
+def is_open(target: Dataset | Column, field: str, item: int = 0) -> bool:
+    """Whether it is empty, or holds a text that is no term and that nobody chose to keep."""
+    if not (text := target.answer(field, item)):
+        return True
+    if isinstance(target, Dataset):
+        return not (is_standard(field, text) or target.is_kept(field, item))
+    is_clear = is_standard(field, text, target.is_chron) and not _leaves_time_unclear(target, field, text)
+    return not (is_clear or target.is_kept(field, item))
+
+
+def open_fields(column: Column) -> Iterator[Address]:
+    """In the order of asking, and whether or not they are worth a question."""
+    applicable = applicable_fields(column)
+    places = [(field, 0, field in applicable) for field in _OWN_FIELDS]
+    stated = [item for item in range(len(column.interpretations)) if is_stated(column, item)]
+    for item in range(max(len(column.interpretations), 1)):
+        applies = names.VARIABLE in applicable and item in (stated or [0])
+        places.append((names.VARIABLE, item, applies))
+        has_variable = applies and bool(column.get(names.VARIABLE, item))
+        places += [*((field, item, has_variable) for field in AFTER_VARIABLE), (names.SCOPE, item, False)]
+    if names.PROXY in applicable and is_reconstruction(column) and has_source_candidate(column):
+        places.insert(1, (names.SOURCE, 0, True))
+    for field, item, applies in places:
+        if (applies or column.get(field, item)) and is_open(column, field, item):
+            yield Address(column.id, field, item)
+
+
+def is_senseless(column: Column, address: Address) -> bool:
+    """Such a field is never filled. If it holds a text, that may still be respelled."""
+    profile, field = profile_of(column), address.field
+    if profile.is_empty and not column.table.problem:
+        return True
+    if field == names.NAME or column.get(field, address.item):
+        return False
+    if field == names.UNITS:
+        return not profile.has_units
+    return profile.role not in (("quantity", "depth", "time") if field == names.KIND else ("quantity",))
+
+
+def stands_for_nothing(column: Column) -> bool:
+    """A measurement that is not interpreted is no proxy of anything."""
+    return bool(no_value(column.answer(names.VARIABLE))) and not is_reconstruction(column)
+
+
+def every_field(column: Column) -> list[Address]:
+    """The column's chain, answered or not."""
+    items = [item for item in range(len(column.interpretations)) if is_stated(column, item)] or [0]
+    own = [
+        Address(column.id, field) for field in names.ASKED_FIELDS if field not in names.INTERPRETATION_FIELDS
+    ]
+    return own + [Address(column.id, field, item) for item in items for field in names.INTERPRETATION_FIELDS]
+
+
+def _leaves_time_unclear(column: Column, field: str, text: str) -> bool:
+    """Standard terms can still give an axis no epoch, or a name that its units deny."""
+    if field == names.UNITS:
+        return text == "year" and column_role(column) == "time"
+    is_axis = field == names.NAME and text in ("age", "year")
+    return is_axis and not units_suit(text, term_of(names.UNITS, column.get(names.UNITS)))

@@ -1,0 +1,47 @@
+"""What a session asks of one file that it does not have open. These can run in workers."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from paleoannot.columns.blockers import blocker
+from paleoannot.editing.draft import Draft
+from paleoannot.editing.edits import Edit, RefusedEditError
+from paleoannot.lipd import Dataset, read
+from paleoannot.questions.asking import target_at
+from paleoannot.questions.cells import Cell, cells_at
+from paleoannot.questions.options import Offer, offer_for
+from paleoannot.questions.survey import decider_for, needed_cells
+from paleoannot.schema.address import Address
+
+
+def cells_in(dataset: Dataset, addresses: Sequence[Address]) -> list[Cell]:
+    return [cell for each in addresses for cell in cells_at(target_at(dataset, each.column), [each])]
+
+
+def cells_in_file(path: Path, pending: Sequence[Edit], addresses: Sequence[Address]) -> list[Cell]:
+    return cells_in(Draft(read(path), pending).dataset, addresses)
+
+
+def needs_in_file(path: Path, pending: Sequence[Edit], standard: str) -> list[Cell]:
+    return needed_cells(Draft(read(path), pending).dataset, standard)
+
+
+def offers_in_file(
+    path: Path, pending: Sequence[Edit], cells: Sequence[Cell], models: Path | None
+) -> list[Offer]:
+    dataset = Draft(read(path), pending).dataset
+    return [offer_for(target_at(dataset, cell.column), cell, decider_for(models)) for cell in cells]
+
+
+def blocked_in_file(path: Path, pending: Sequence[Edit], renames: Sequence[Edit]) -> dict[str, str]:
+    """By column, why a person should look. Each rename is judged after the harmless ones before it."""
+    draft, found = Draft(read(path), pending), {}
+    for edit in renames:
+        column = draft.dataset.by_position.get(edit.column)
+        if column and (blocked := blocker(column, edit.text)):
+            found[edit.column] = blocked.words
+        else:
+            with suppress(RefusedEditError):  # The review reports it.
+                draft.apply(edit)
+    return found

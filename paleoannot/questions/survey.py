@@ -1,0 +1,265 @@
+"""What is open in one file, with a verdict on each field, and all that follows from the sure ones."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from paleoannot import names
+from paleoannot.columns.blockers import blocker
+from paleoannot.columns.profile import profile_of
+from paleoannot.columns.remarks import seasons_named
+from paleoannot.columns.roles import AFTER_VARIABLE
+from paleoannot.columns.sources import is_reconstruction, source_candidates
+from paleoannot.editing.draft import Draft
+from paleoannot.editing.edits import Edit, RefusedEditError
+from paleoannot.lipd import Column, Dataset, read
+from paleoannot.questions.asking import (
+    ARCHIVE,
+    is_open,
+    is_senseless,
+    open_fields,
+    stands_for_nothing,
+    target_at,
+)
+from paleoannot.questions.cells import Cell, cells_at
+from paleoannot.questions.decide import Decider
+from paleoannot.questions.options import KEEP, choice_of
+from paleoannot.questions.twins import Known, known_in, record_of
+from paleoannot.questions.verdicts import Ask, Verdict
+from paleoannot.schema.address import Address
+
+_CLASHES = ("second axis", "which axis")
+_MOST_ROUNDS = 12
+
+
+class Taken(NamedTuple):
+    cell: Cell  # Its first choice is the answer.
+    edits: tuple[Edit, ...]
+
+
+class Settled(NamedTuple):
+    """The sure answers, in order, and the file once it has them."""
+
+    taken: tuple[Taken, ...]
+    cells: tuple[Cell, ...]
+    known: tuple[Known, ...]
+
+
+class Survey(NamedTuple):
+    cells: tuple[Cell, ...] = ()
+    known: tuple[Known, ...] = ()
+    settled: Settled | None = None  # None if it has not been worked out.
+
+    @property
+    def open(self) -> int:
+        return len(self.cells)
+
+    @property
+    def after(self) -> "Survey":
+        assert self.settled
+        _, cells, known = self.settled
+        return Survey(cells, known, Settled((), cells, known))
+
+
+def survey(dataset: Dataset, models: Path | None = None) -> Survey:
+    """The job for a worker. It leaves the data set as it was."""
+    return full_survey(dataset, decider_for(models))
+
+
+def survey_file(
+    path: Path, edits: Sequence[Edit] = (), models: Path | None = None, given: Sequence[Cell] = ()
+) -> Survey:
+    return full_survey(Draft(read(path), edits).dataset, decider_for(models), given)
+
+
+@cache
+def decider_for(models: Path | None) -> Decider:
+    return Decider(models)
+
+
+def quick_survey(dataset: Dataset, decider: Decider) -> Survey:
+    return Survey(open_cells(dataset, decider), known_in(dataset.columns))
+
+
+def full_survey(dataset: Dataset, decider: Decider, given: Sequence[Cell] = ()) -> Survey:
+    """`given` are cells that are sure for another reason. They are taken first."""
+    now = quick_survey(dataset, decider)
+    if not (sure := list(given) or [cell for cell in now.cells if cell.sure]):
+        return now._replace(settled=Settled((), now.cells, now.known))
+    draft, cells = Draft(dataset), now.cells
+    taken: list[Taken] = []
+    refused: set[Address] = set()
+    try:
+        for _ in range(_MOST_ROUNDS):
+            taken += _take(draft, sure, refused)
+            cells = open_cells(dataset, decider)
+            cells = tuple(cell._replace(sure=None) if cell.address in refused else cell for cell in cells)
+            if not (sure := [cell for cell in cells if cell.sure]):
+                break
+        return now._replace(settled=Settled(tuple(taken), cells, known_in(dataset.columns)))
+    finally:
+        draft.reset()
+
+
+def _take(draft: Draft, sure: Iterable[Cell], refused: set[Address]) -> Iterator[Taken]:
+    for cell in sure:
+        assert cell.first
+        assert cell.sure
+        made = len(draft.edits)
+        try:
+            for part, choice in cell.parts(cell.first):
+                # A name can bring its units with it.
+                if target_at(draft.dataset, part.column).answer(part.field, part.item) == part.text:
+                    for edit in part.edits(choice, cell.sure):
+                        draft.apply(edit)
+        except RefusedEditError:
+            refused.add(cell.address)
+        if draft.edits[made:]:
+            yield Taken(cell, tuple(draft.edits[made:]))
+
+
+def resurvey(dataset: Dataset, decider: Decider, earlier: Survey, edits: Sequence[Edit]) -> Survey:
+    """After these edits were made or undone. Only the columns that they bear on are ranked again."""
+    if any(edit.field == names.ARCHIVE for edit in edits):
+        return quick_survey(dataset, decider)
+    touched = {edit.column for edit in edits}
+    for table in {column.table for each in touched if (column := dataset.by_position.get(each))}:
+        for column in table.columns:
+            if (of := profile_of(column).error_of) is not None and table.columns[of].id in touched:
+                touched.add(column.id)
+    if any(edit.field == names.NAME for edit in edits):
+        touched |= {cell.column for cell in earlier.cells if cell.rivals or cell.field == names.SOURCE}
+    columns = [column for column in dataset.columns if column.id in touched]
+    kept = [cell for cell in earlier.cells if cell.column and cell.column not in touched and not cell.need]
+    records = {record_of(column) for column in columns}
+    known = (*(each for each in earlier.known if each.record not in records), *known_in(columns))
+    return Survey((*kept, *open_cells(dataset, decider, columns)), known)
+
+
+def open_cells(
+    dataset: Dataset, decider: Decider, columns: Sequence[Column] | None = None
+) -> tuple[Cell, ...]:
+    wanted: dict[Dataset | Column, list[Address]] = {dataset: [ARCHIVE] * is_open(dataset, names.ARCHIVE)}
+    for column in dataset.columns if columns is None else columns:
+        fields = open_fields(column)
+        wanted[column] = [a for a in fields if column.get(*a[1:]) or not is_senseless(column, a)]
+    verdicts = _verdicts(dataset, decider, {target: own for target, own in wanted.items() if own})
+    cells = [cell for target, own in wanted.items() if own for cell in _judged(target, own, verdicts)]
+    return (*_as_one_where_a_matrix(cells), *needed_cells(dataset))
+
+
+def needed_cells(dataset: Dataset, standard: str = "") -> list[Cell]:
+    """What stands between the file and a standard: by default, the one that it names as its destination."""
+    if not (standard or dataset.get("destination")):
+        return []
+    from paleoannot.checks.standards.loading import load_standard
+    from paleoannot.checks.standards.needs import needs
+
+    return [
+        cell._replace(need=": ".join(filter(None, (need.label, need.detail))))
+        for need in needs(dataset, load_standard(standard) if standard else None)
+        for cell in cells_at(target_at(dataset, need.address.column), [need.address])
+    ]
+
+
+class _AllBut(frozenset[Address]):
+    def __contains__(self, address: object) -> bool:
+        return not super().__contains__(address)
+
+
+def _verdicts(
+    dataset: Dataset, decider: Decider, wanted: dict[Dataset | Column, list[Address]]
+) -> dict[Address, Verdict]:
+    if not wanted:
+        return {}
+    columns = [target for target in wanted if isinstance(target, Column)]
+    found = decider.settle(dataset, columns, _AllBut(each for own in wanted.values() for each in own))
+    rest = {
+        each: Ask(target, *each[1:]) for target, own in wanted.items() for each in own if each not in found
+    }
+    return found | dict(zip(rest, decider.decide_many([*rest.values()]), strict=True))
+
+
+def _judged(
+    target: Dataset | Column, addresses: list[Address], verdicts: dict[Address, Verdict]
+) -> list[Cell]:
+    cells: list[Cell] = []
+    for cell in cells_at(target, addresses):
+        verdict = verdicts[cell.address]
+        first = choice_of(verdict.first, target, cell.field, cell.text) if verdict.first else None
+        is_sure = verdict.changes and first is not None and first.value not in ("", cell.text)
+        cell = cell._replace(first=first, sure=verdict.kind if is_sure else None)
+        if isinstance(target, Dataset):
+            cells.append(cell)
+        elif _is_worth_it(target, cell):
+            cells.append(_in_context(target, cell))
+    return _chained(cells)
+
+
+def _is_worth_it(column: Column, cell: Cell) -> bool:
+    if cell.text:
+        return cell.sure == "respelling" or not is_senseless(column, cell.address)
+    return cell.is_sure or cell.field != names.PROXY or not stands_for_nothing(column)
+
+
+def _in_context(column: Column, cell: Cell) -> Cell:
+    field, profile = cell.field, profile_of(column)
+    apart: Iterable[str] = ()
+    if field == names.SOURCE:
+        apart = (each.name for each in source_candidates(column))
+    elif field in names.INTERPRETATION_FIELDS and not cell.text:
+        apart = seasons_named(cell.remarks)
+    elif field == names.NAME:
+        apart = profile.mentions
+    rivals: tuple[str, ...] = ()
+    if field == names.NAME and not cell.sure and cell.first and cell.first.value != KEEP.value:
+        found = blocker(column, cell.first.value)
+        if found and found.name in _CLASHES:
+            rivals = tuple(column.dataset.by_position[each].name for each in found.rivals)
+    is_unplaced = field == names.PROXY and not (cell.text or column.answer(names.VARIABLE))
+    waits = is_unplaced and not is_reconstruction(column)
+    also = (
+        tuple(f for f in AFTER_VARIABLE if not column.answer(f, cell.item)) if field == names.VARIABLE else ()
+    )
+    return cell._replace(
+        apart=", ".join(sorted(apart)),
+        rivals=rivals,
+        waits=waits,
+        also=() if cell.text else also,
+        record=record_of(column),
+    )
+
+
+def _chained(cells: list[Cell]) -> list[Cell]:
+    """What an interpretation lacks is asked at once."""
+    leaders: dict[int, int] = {}
+    chained: list[Cell] = []
+    for cell in cells:
+        is_lacking = cell.field in AFTER_VARIABLE and not (cell.text or cell.sure)
+        place = leaders.setdefault(cell.item, len(chained)) if is_lacking else len(chained)
+        if place == len(chained):
+            chained.append(cell)
+        else:
+            chained[place] = chained[place]._replace(also=(*chained[place].also, cell.field))
+    return chained
+
+
+def _as_one_where_a_matrix(cells: list[Cell]) -> list[Cell]:
+    """One answer holds for a whole matrix, so it is sure for all of its columns or for none."""
+    places = defaultdict(list)
+    for place, cell in enumerate(cells):
+        if cell.matrix and not cell.text and cell.field != names.SOURCE:
+            places[cell.table, cell.matrix, cell.field, cell.item, cell.facts.variable, cell.also].append(
+                place
+            )
+    for same in places.values():
+        firsts = Counter(first.value for place in same if (first := cells[place].first))
+        sure = Counter(first.value for place in same if cells[place].sure and (first := cells[place].first))
+        is_sure = len(sure) == 1 and sure.total() * 2 > len(same)
+        for value, _ in (sure if is_sure else firsts).most_common(1):
+            first = next(each for place in same if (each := cells[place].first) and each.value == value)
+            for place in same:
+                cells[place] = cells[place]._replace(first=first, sure="suggestion" if is_sure else None)
+    return cells
