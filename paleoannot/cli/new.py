@@ -58,6 +58,7 @@ _MOST_REMARKS = 30
     metavar="KEY=VALUE",
     help="The answer to a question that --yes named.",
 )
+@click.option("--ensemble", is_flag=True, help="A plain matrix holds a depth and members' ages in each row.")
 @click.option("--encoding", metavar="NAME", help="The encoding of a text, such as mac-roman.")
 @click.option(
     "--comma",
@@ -77,6 +78,7 @@ def new(
     yes: bool,
     tables: tuple[str, ...],
     chronology: bool,
+    ensemble: bool,
     turn: bool,
     answers: tuple[str, ...],
     encoding: str | None,
@@ -86,7 +88,7 @@ def new(
     as_json: bool,
     models: Path | None,
 ) -> None:
-    """Make LiPD files from spreadsheets, or from NOAA's or PANGAEA's files.
+    """Make LiPD files from spreadsheets, archives' files, tree rings, Tilia or age models.
 
     In a terminal it shows the tables that it found, asks for what is missing, and goes on to the columns.
     With --yes, what it would have asked is named, no guess is written, and the exit status is 1.
@@ -101,7 +103,15 @@ def new(
         raise click.UsageError(f"-o names a LiPD file, so it must end in .lpd: {output}")
     fields = _pairs("--set", settings)
     options = Options(
-        fields, encoding, comma or "", missing, tables, chronology, turn, _pairs("--answer", answers)
+        fields,
+        encoding,
+        comma or "",
+        missing,
+        tables,
+        chronology,
+        turn,
+        _pairs("--answer", answers),
+        ensemble,
     )
     try:
         NewFile([]).set_all(fields)
@@ -129,14 +139,19 @@ def _pairs(option: str, given: tuple[str, ...]) -> dict[str, str]:
 
 def _found(given: tuple[Path, ...]) -> dict[Path, Path]:
     """Each source, with its place below the path that led to it."""
+    from paleoannot.importing.age_models.runs import as_sources, without_companions
     from paleoannot.tables.reading import is_table
 
     found = {}
-    for path in given:
+    for path in without_companions(given):
         if not os.path.isdir(path):  # noqa: PTH112  Path.is_dir raises on a name that is too long.
             found[path] = Path(path.name)
-        elif inside := sorted(each for each in path.rglob("[!.~]*") if is_table(each) and each.is_file()):
-            found |= {each: each.relative_to(path) for each in inside}
+        elif inside := as_sources(
+            path, sorted(each for each in path.rglob("[!.~]*") if is_table(each) and each.is_file())
+        ):
+            found |= {
+                each: Path(path.resolve().name) if each == path else each.relative_to(path) for each in inside
+            }
         else:
             raise PaleoannotError(f"{path}: no spreadsheets or text tables there")
     return found
@@ -144,7 +159,8 @@ def _found(given: tuple[Path, ...]) -> dict[Path, Path]:
 
 def _one_each(found: dict[Path, Path], out: Path | None) -> dict[Path, list[Path]]:
     targets = {
-        path: (out / relative if out else path).with_suffix(".lpd") for path, relative in found.items()
+        path: (out / relative if out else path if path.name else relative).with_suffix(".lpd")
+        for path, relative in found.items()
     }
     plan: dict[Path, list[Path]] = {}
     for path, target in targets.items():

@@ -5,7 +5,7 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -19,13 +19,13 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.importing.describing import Fields, described, missing_from, proposed_name
 from paleoannot.importing.headings import column_facts
 from paleoannot.importing.remarks import table_remarks
-from paleoannot.importing.source import Facts, Remark, Source, Table
+from paleoannot.importing.source import Facts, ModelPart, Remark, Source, Table
 from paleoannot.importing.values import NO_VALUE, Values, values_of
 from paleoannot.lipd import Dataset
 from paleoannot.lipd.changelog import with_entry
 from paleoannot.lipd.create import create, csv_of
 from paleoannot.lipd.keys import Node
-from paleoannot.lipd.new_tables import NewTable
+from paleoannot.lipd.new_tables import NewTable, put_table
 from paleoannot.lipd.writer import is_same_file
 from paleoannot.schema.address import Address, split_number
 from paleoannot.schema.values import Value, parse_value, value_text
@@ -76,11 +76,24 @@ class ReadTable:
         }
         where = self.source.path.name + (f", {self.table.place}" if self.source.fingerprint else "")
         said = "".join(f"; {remark}" for remark in self.values.remarks)
-        return NewTable(
+        new = NewTable(
             {key: value for key, value in description.items() if value},
             csv_of(cells),
             self.table.is_chron,
             where + said,
+        )
+        return self._in_run(new, self.table.model) if self.table.model else new
+
+    def _in_run(self, new: NewTable, part: ModelPart) -> NewTable:
+        if part.members:
+            if self.table.dropped_columns or len(self.values.rows) != part.csv.count(b"\n"):
+                raise PaleoannotError(f"{self.source.path}: an ensemble is taken whole, or left out")
+            members = new.description["columns"][1]
+            members["number"] = [*range(2, part.members + 2)]
+            members.pop("variableNameOriginal", None)
+        run = self.source.fingerprint
+        return replace(
+            new, csv=part.csv or new.csv, is_chron=True, kind=part.kind, run=run, method=part.method
         )
 
 
@@ -150,10 +163,11 @@ class NewFile:
             "createdBy": "paleoannot",
         }
         _put_all(metadata, {address: value for address, value in self.fields.items() if address != NAME})
+        sections: dict[tuple[str, str], Node] = {}
         for table in tables:
-            metadata.setdefault(table.section, [{"measurementTable": []}])[0]["measurementTable"].append(
-                table.description
-            )
+            put_table(sections.setdefault((table.section, table.run), {}), table)
+        for (key, _), section in sections.items():
+            metadata.setdefault(key, []).append(section)
         metadata = with_entry(metadata, [table.change for table in tables], load_settings().curator, [])
         sources = {each.source: None for each in self.tables}
         origins = (
@@ -186,17 +200,18 @@ def _named(
     counts, named = Counter[str](), []
     for each in tables:
         kind = "chron" if each.table.is_chron else "paleo"
-        filename = ""
+        part = each.table.model.kind if each.table.model else "measurement"
+        start, filename = f"{kind}{sections[kind] + 1}{'' if part == 'measurement' else 'model1'}{part}", ""
         while not filename or is_taken(filename):
-            counts[kind] += 1
-            filename = f"{stem}.{kind}{sections[kind] + 1}measurement{counts[kind]}.csv"
+            counts[start] += 1
+            filename = f"{stem}.{start}{counts[start]}.csv"
         named.append(each.as_new(filename))
     return named
 
 
 def _without_repeats(tables: list[ReadTable]) -> list[ReadTable]:
     """NOAA's files for one study each repeat its dates."""
-    dates = [each for each in tables if each.table.is_chron]
+    dates = [each for each in tables if each.table.is_chron and not each.table.model]
     repeats = {
         later
         for index, later in enumerate(dates)

@@ -2,12 +2,14 @@
 
 import hashlib
 import re
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from paleoannot.errors import PaleoannotError
-from paleoannot.importing.doubts import ENCODING, Answers
+from paleoannot.importing.age_models.runs import runs_at
+from paleoannot.importing.doubts import ENCODING, YES, Answers
 from paleoannot.importing.formats import FORMATS
 from paleoannot.importing.source import MOST_COLUMNS, MOST_TABLES, Remark, Sheet, Source, Table
 from paleoannot.tables.grid import MOST_CELLS, Grid, Range
@@ -20,6 +22,10 @@ def read_source(path: Path, answers: Answers | None = None) -> Source:
     """Raises PaleoannotError. A source in which no table was found is returned, as a person may find one."""
     if path.suffix.lower() == ".lpd":
         raise PaleoannotError(f"{path}: it is a LiPD file already; open it with `paleoannot {path}`")
+    if runs := runs_at(path, (answers or {}).get("ensemble") == YES):
+        from paleoannot.importing.age_models.reading import run_source
+
+        return replace(run_source(path, runs, answers or {}), answers=answers or {})
     data = read_bytes(path)
     source = Source(path, [], [], fingerprint=hashlib.sha256(data).hexdigest(), answers=answers or {})
     encoding = source.answers.get(ENCODING)
@@ -29,7 +35,7 @@ def read_source(path: Path, answers: Answers | None = None) -> Source:
             source.remarks += _about_looks(source)
         else:
             text, source.encoding = to_text(data, encoding)
-            source.sheets = [Sheet(text, answers=source.answers)]
+            source.sheets = [Sheet(text, suffix=path.suffix.lower(), answers=source.answers)]
             source.remarks += [] if encoding else _about_encoding(text, source.encoding)
         for format in FORMATS:
             source.tables += format.read([sheet for sheet in source.sheets if not sheet.format])
@@ -37,6 +43,7 @@ def read_source(path: Path, answers: Answers | None = None) -> Source:
         raise PaleoannotError(f"{path}: cannot be read: {error}") from error
     if not source.tables and not any(any(row) for sheet in source.sheets for row in sheet.grid.rows):
         raise PaleoannotError(f"{path}: it is empty")
+    source.sheets += dict.fromkeys(table.sheet for table in source.tables if table.sheet not in source.sheets)
     source.tables.sort(key=lambda table: (source.sheets.index(table.sheet), table.is_chron))
     return within_limits(source)
 

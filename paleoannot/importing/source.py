@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from paleoannot.importing.doubts import Answers, choices_of
+from paleoannot.lipd.new_tables import TableKind
 from paleoannot.tables.grid import Grid, Range
 from paleoannot.tables.reading import text_grid
 from paleoannot.tables.text import split_lines
@@ -50,6 +51,7 @@ class Sheet:
     text: str | None = None
     cells: Grid | None = None
     format: str = ""
+    suffix: str = ""  # Of a text file's name, in lower case.
     explained: set[int] = field(default_factory=set)  # Rows that the format read as other than data.
     study: Study = field(default_factory=Study)
     turned_from: "Sheet | None" = None  # If it is only a table of that sheet, turned round.
@@ -84,6 +86,15 @@ class Sheet:
         self.cells = Grid(rows, self.name, separator=separator if self.text is not None else "")
 
 
+class ModelPart(NamedTuple):
+    """What a table is in an age model's run. An ensemble's sheet shows only its first member."""
+
+    kind: TableKind
+    method: Facts
+    csv: bytes = b""
+    members: int = 0
+
+
 @dataclass(eq=False)
 class Table:
     """Where a table stands, and what the source and the user say about it."""
@@ -98,6 +109,7 @@ class Table:
     declared: dict[int, Facts] = field(default_factory=dict)  # By column number in the sheet.
     skipped: set[int] = field(default_factory=set)  # Rows that repeat the header.
     remarks: list[Remark] = field(default_factory=list)
+    model: ModelPart | None = None
     # The user's choices.
     is_dropped: bool = False
     dropped_columns: set[int] = field(default_factory=set)

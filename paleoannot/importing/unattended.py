@@ -9,6 +9,7 @@ from paleoannot.editing.backups import Run
 from paleoannot.editing.draft import Draft
 from paleoannot.editing.setting import edits_to_set
 from paleoannot.errors import PaleoannotError
+from paleoannot.importing.age_models.runs import without_companions
 from paleoannot.importing.doubts import ENCODING, NO, YES, Answers, check_answers
 from paleoannot.importing.formats.spreadsheet import table_at
 from paleoannot.importing.new_file import NAME, NewFile, ReadTable
@@ -34,6 +35,7 @@ class Options:
     chronology: bool = False
     turn: bool = False  # Each row of the tables is a variable.
     answers: Answers = field(default_factory=dict)  # By the key of each question.
+    ensemble: bool = False  # A plain matrix is an ensemble of ages.
 
     @property
     def all_answers(self) -> dict[str, str]:
@@ -44,6 +46,7 @@ class Options:
             "comma": self.comma,
             "chronology": self.chronology and YES,
             "turn": self.turn and YES,
+            "ensemble": self.ensemble and YES,
             "site": "geo.latitude" in named and NO,
             "reference": "pub1" in named and NO,
         }
@@ -76,6 +79,8 @@ def open_source(given: Path | str | Any, options: Options) -> Source:
         for sheet in source.sheets:
             sheet.explained = {*range(len(sheet.grid.rows))}
     for index, table in enumerate(source.tables):
+        if table.model:
+            continue
         table.missing += tuple(options.missing)
         table.answers |= answers
         if answers["turn"] == YES if "turn" in answers else table in found and lies_on_its_side(table):
@@ -90,7 +95,9 @@ def new_from_python(
 ) -> Written:
     """Paths and data frames, into one new file."""
     run = Run.start("python")
-    written = write_new([open_source(each, options) for each in given], target, options, run, force)
+    written = write_new(
+        [open_source(each, options) for each in without_companions([*given])], target, options, run, force
+    )
     run.finish()
     return written
 
@@ -146,6 +153,8 @@ def _gathered(sources: list[Source]) -> NewFile:
     new = NewFile(ReadTable(source, table) for source in sources for table in source.kept)
     for source in sources:
         if not any(source.path == each.source.path for each in new.tables):
+            if which := next((each for each in source.remarks if each.question == "run"), None):
+                raise PaleoannotError(f"{source.path}: {which}; choose one with --answer run=NAME")
             loose = [str(each) for each in source_remarks(source) if each.kind == "problem"]
             raise PaleoannotError(
                 f"{source.path}: no table of numbers was found" + "".join(f"; {each}" for each in loose[:3])

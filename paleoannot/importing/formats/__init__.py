@@ -6,7 +6,7 @@ and returns the tables of those that it took.
 
 from typing import Protocol
 
-from paleoannot.importing.formats import noaa, pangaea, spreadsheet, template
+from paleoannot.importing.formats import noaa, pangaea, spreadsheet, template, tilia, tucson
 from paleoannot.importing.source import Sheet, Table
 
 
@@ -16,4 +16,4 @@ class Format(Protocol):
     def read(self, sheets: list[Sheet]) -> list[Table]: ...
 
 
-FORMATS: tuple[Format, ...] = (pangaea, noaa, template, spreadsheet)
+FORMATS: tuple[Format, ...] = (tilia, pangaea, noaa, tucson, template, spreadsheet)
