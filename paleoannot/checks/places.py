@@ -12,6 +12,7 @@ from paleoannot.locations import vocab_table
 
 _LONGEST_NAME = 5  # In words.
 _LONGEST_TEXT = 400
+_SEA = re.compile("Sea|Ocean$|Atlantic|Pacific|Gulf|Bay|Mediterranean|Caribbean|Arctic")
 
 
 class Place(NamedTuple):
@@ -60,6 +61,17 @@ def is_near(name: str, point: Point, km: float) -> bool:
     return any(_km_to_box(point, *box) <= km for box in place.boxes) or any(
         globe.km_to_country(country, *point, km) < math.inf for country in place.countries
     )
+
+
+def seas_at(point: Point) -> list[str]:
+    """The seas and oceans whose generous boxes hold the point, the smallest first."""
+    found = [
+        ((north - south) * ((east - west) % 360 or 360), name)
+        for name, boxes in vocab_table("places")["boxes"].items()
+        for south, north, west, east in boxes
+        if _SEA.search(name) and _km_to_box(point, south, north, west, east) < 1
+    ]
+    return [name for _, name in sorted(found)]
 
 
 def _km_to_box(point: Point, south: float, north: float, west: float, east: float) -> float:

@@ -1,6 +1,6 @@
 """The registry of rules. A module's rules are registered when `paleoannot.checks` imports it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -95,10 +95,12 @@ def rule(
     return registered
 
 
-def run_rules(scope: Scope, target: Dataset | Column) -> Iterator[Finding]:
+def run_rules(
+    scope: Scope, target: Dataset | Column, only: Collection[str] | None = None
+) -> Iterator[Finding]:
     column = target.id if isinstance(target, Column) else ""
     for each, check in _CHECKS[scope]:
-        for fault in check(target):
+        for fault in check(target) if only is None or each.id in only else ():
             dismissed = target.get(DISMISSED) if each.can_be_dismissed else ""
             if each.id not in dismissed_in(dismissed):
                 yield each.finding(fault, column, dismissed)

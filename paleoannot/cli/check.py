@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     "standard_names",
     multiple=True,
     metavar="NAME",
-    help="Show readiness for lipdverse, pacts, pacts-legacy, temp12k, pages2k, iso2k or a file of your own.",
+    help="Show readiness for noaa, datacite, lipdverse, pacts, temp12k, pages2k, iso2k or another standard.",
 )
 @json_option
 @click.option("--read-back", is_flag=True, help="Also load each file with pylipd.")
@@ -78,12 +78,13 @@ def check(
     and looks for one record in two files. A folder gets a summary by rule, worst first.
     Only errors make the exit status 1.
     """
-    from paleoannot.checks.folder import check_folder
     from paleoannot.checks.mending import dismissals_of, fixes_of
     from paleoannot.checks.rules import RULES
     from paleoannot.checks.standards.loading import load_standard
     from paleoannot.cli import check_output as output
+    from paleoannot.compilation.findings import check_folder
     from paleoannot.editing.outputs import plan_outputs
+    from paleoannot.lipd import read
 
     if (out or force) and not (mend or dismiss_names):
         raise click.UsageError(f"{'--out' if out else '--force'} needs --mend or --dismiss")
@@ -100,8 +101,8 @@ def check(
         found = check_folder(targets, progress=bar).reports
         fixes = {each.path: fixes_of(each.findings) if mend else [] for each in _narrowed(found, rules)}
         for each in _narrowed(found, dismissed) if dismissed else ():
-            tsids = each.facts.tsids if each.facts else {}
-            doubts = (f for f in each.findings if column in (None, f.column, tsids.get(f.column)))
+            place = read(each.path).column(column).id if column and each.is_open else None
+            doubts = (finding for finding in each.findings if place in (None, finding.column))
             fixes[each.path] += dismissals_of(doubts)
         failures = _mend(found, fixes, targets, force)
     checked = [path if path in failures else target for path, target in targets.items()]
@@ -166,11 +167,11 @@ def _mend(
     from paleoannot.workers import for_each_file
 
     load_settings()  # A fault there is reported once, not for every file.
-    failures: dict[Path, Finding | None] = {report.path: None for report in reports if not report.facts}
+    failures: dict[Path, Finding | None] = {report.path: None for report in reports if not report.is_open}
     run, jobs, changed = Run.start("mend"), {}, []
     for report in reports:
         fixes, target = edits[report.path], targets[report.path]
-        if report.facts and (fixes or target != report.path):
+        if report.is_open and (fixes or target != report.path):
             jobs[report.path] = partial(mend, fixes=fixes), target, run, force
     for path, outcome in progress(for_each_file(change_file, jobs), "files", len(jobs)):
         if isinstance(outcome, PaleoannotError):

@@ -84,31 +84,29 @@ def convert(
             failed = True
         if not isinstance(result, PaleoannotError) and result.written:
             written += 1
-            can_be_set |= any(want.address for want in result.wants)
+            can_be_set |= bool(result.wants)
             _print(path, result, ARCHIVES[to], as_json)
     how.run.finish()
     tell(f"Converted {written:,} of {counted(len(planned), 'file')}.")
     if can_be_set and not as_json:
-        tell("Give the fields in brackets in the app, or with `paleoannot set`, and convert again.")
+        tell(f"After `paleoannot set destination {to} FILE`, the app asks for these. Or `set` each field.")
     if failed:
         sys.exit(1)
 
 
 def _print(path: Path, result: Converted, archive: str, as_json: bool) -> None:
     wants = [
-        {
-            "message": message,
-            "field": address and address.name,
-            "column": (address and address.column) or None,
-        }
+        {"message": message, "field": address.name, "column": address.column or None}
         for message, address in result.wants
     ]
     if as_json:
-        say_json({"file": str(path), "written": [*map(str, result.written)], "wanted": wants})
+        written = [*map(str, result.written)]
+        say_json({"file": str(path), "written": written, "wanted": wants, "notes": [*result.notes]})
         return
     say(f"{path}: wrote {', '.join(map(str, result.written))}")
-    if wants:
-        say(f"  {archive} would still want:")
+    for note in result.notes:
+        say(f"  Note: {note}.")
+    say(f"  {archive} would still want:" if wants else f"  Nothing that {archive} asks for is missing.")
     for want in wants:
         place = f"column {want['column']}, {want['field']}" if want["column"] else want["field"]
-        say(f"  - {want['message']}" + (f" [{place}]" if place else ""))
+        say(f"  - {want['message']} [{place}]")

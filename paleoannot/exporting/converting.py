@@ -30,6 +30,7 @@ class Converted(NamedTuple):
     wants: list[Want]
     failures: list[str]
     in_the_way: dict[Path, str]  # Files that may not be replaced, and why. Then nothing is written.
+    notes: Sequence[str] = ()
 
 
 def plan_names(files: Iterable[tuple[Path, Path]], out: Path) -> dict[Path, Path]:
@@ -60,4 +61,4 @@ def convert_file(path: Path, name: Path, how: Converting, edits: Sequence[Edit] 
     for target, text in texts.items():
         with how.run.writing(target, path, how.force), replacing(target, like=path, sync=False) as stream:
             stream.write(text.encode())
-    return Converted(list(texts), deposit.wants, failures, {})
+    return Converted(list(texts), deposit.wants, failures, {}, deposit.notes)

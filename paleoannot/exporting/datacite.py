@@ -7,18 +7,17 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from paleoannot import names
+from paleoannot.checks.standards.needs import needs
+from paleoannot.checks.standards.past import stated
 from paleoannot.columns.time_span import dataset_span
 from paleoannot.exporting.stated import (
     Deposit,
     Publication,
-    doi_in,
     grants,
     one_line,
     people,
     position,
     publications,
-    stated,
     typed,
     url_in,
 )
@@ -26,6 +25,8 @@ from paleoannot.field_of_study import FIELD_NAMES
 from paleoannot.field_of_study.research_fields import evidence_of, suggest_research_fields
 from paleoannot.field_of_study.stored import code_and_name, stored_fields
 from paleoannot.lipd import Dataset
+from paleoannot.schema.dois import doi_in
+from paleoannot.schema.people import is_body, without_et_al
 
 UNAVAILABLE = "(:unav)"  # DataCite's own code, for a value that it requires and that is not known.
 Node = dict[str, Any]
@@ -44,28 +45,30 @@ def datacite_deposit(dataset: Dataset, publishing: Publishing) -> Deposit:
     deposit, papers = Deposit(), publications(dataset)
     study_name, name = stated(dataset, "studyName"), one_line(dataset.name)
     titles = [{"title": study_name or name}]
-    if not study_name:
-        deposit.want("a title: the data set's name stands in for it", "studyName")
-    elif study_name != name:
+    if study_name and study_name != name:
         titles.append({"title": name, "titleType": "AlternativeTitle"})
     creators = people(dataset, "investigators") or next((p.authors for p in papers if p.is_data), [])
-    if not creators:
-        deposit.want(f"the creators, now {UNAVAILABLE}", "investigators")
-    if not publishing.publisher:
-        deposit.want(f"the publisher, which is the repository, now {UNAVAILABLE}")
+    publisher = one_line(publishing.publisher) or stated(dataset, "publisher")
+    year, is_stated = _year(dataset, publishing, papers, deposit)
     identifier, licence = stated(dataset, "datasetId"), stated(dataset, "license")
-    if not licence:
-        deposit.want("a licence", "license")
+    subjects = _subjects(dataset, publishing)
+    given = {
+        "investigators": creators,
+        "publisher": publisher,
+        "publicationYear": is_stated,
+        "fieldOfStudy": subjects,
+    }
+    deposit.want(dataset, (need for need in needs(dataset, "datacite") if not given.get(need.address.field)))
     record = {
         "schemaVersion": "http://datacite.org/schema/kernel-4",
         "types": {"resourceTypeGeneral": "Dataset"},
         "titles": titles,
-        "creators": [{"name": each} for each in creators or [UNAVAILABLE]],
-        "publisher": {"name": one_line(publishing.publisher) or UNAVAILABLE},
-        "publicationYear": str(publishing.year or _year(dataset, papers, deposit)),
-        "subjects": _subjects(dataset, publishing, deposit),
+        "creators": _creators(creators) or [{"name": UNAVAILABLE}],
+        "publisher": {"name": publisher or UNAVAILABLE},
+        "publicationYear": year,
+        "subjects": subjects,
         **_time_and_descriptions(dataset, deposit),
-        "geoLocations": [_site(dataset, deposit)],
+        "geoLocations": [_site(dataset)],
         "relatedIdentifiers": list(_related_identifiers(dataset, papers)),
         "relatedItems": [
             _related_item(dataset, paper) for paper in papers if paper.title and not paper.is_data
@@ -96,23 +99,29 @@ def _without_blanks(value: Any) -> Any:
     return value
 
 
-def _year(dataset: Dataset, papers: list[Publication], deposit: Deposit) -> str:
-    """The schema has no code for an unknown year. It asks for the one that a citation would give."""
+def _creators(people: list[str]) -> list[Node]:
+    named = filter(None, map(without_et_al, people))
+    return [{"name": name, "nameType": "Organizational" if is_body(name) else ""} for name in named]
+
+
+def _year(
+    dataset: Dataset, publishing: Publishing, papers: list[Publication], deposit: Deposit
+) -> tuple[str, bool]:
+    """And whether it is the data's own. The schema has no code for an unknown year, so one stands in."""
+    if year := str(publishing.year or typed(dataset, "publicationYear")):
+        return year, True
     for paper in sorted(papers, key=lambda paper: not paper.is_data):
         if year := typed(dataset, f"pub{paper.number}.year"):
-            if not paper.is_data:
-                deposit.want(f"the year in which the data are published: {year} is the paper's")
-            return year
-    deposit.want("the year in which the data are published: this year stands in for it")
-    return str(date.today().year)
+            deposit.notes += [] if paper.is_data else [f"the paper's year, {year}, stands in for the data's"]
+            return year, paper.is_data
+    deposit.notes.append("this year stands in for the year in which the data are published")
+    return str(date.today().year), False
 
 
-def _subjects(dataset: Dataset, publishing: Publishing, deposit: Deposit) -> list[Node]:
+def _subjects(dataset: Dataset, publishing: Publishing) -> list[Node]:
     labels = [one_line(label) for label in stored_fields(dataset)]
     if publishing.with_suggested_fields:
         labels += [field.label for field in suggest_research_fields(evidence_of(dataset))]
-    if not labels:
-        deposit.want("a field of study", names.FIELD_OF_STUDY)
     subjects = []
     for label in labels:
         code, name = code_and_name(label)
@@ -126,10 +135,8 @@ def _subjects(dataset: Dataset, publishing: Publishing, deposit: Deposit) -> lis
 def _time_and_descriptions(dataset: Dataset, deposit: Deposit) -> Node:
     description, span = stated(dataset, "description"), dataset_span(dataset)
     descriptions = [{"description": description, "descriptionType": "Abstract"}] if description else []
-    if not description:
-        deposit.want("a description", "description")
     if not span:
-        deposit.want("the time span: no column has ages in known units")
+        deposit.notes.append("there is no time span, as no column has ages in known units")
         return {"descriptions": descriptions}
     sentence = f"The record spans {span.text}."
     descriptions.append({"description": sentence, "descriptionType": "TechnicalInfo"})
@@ -144,10 +151,9 @@ def _time_and_descriptions(dataset: Dataset, deposit: Deposit) -> Node:
     }
 
 
-def _site(dataset: Dataset, deposit: Deposit) -> Node:
+def _site(dataset: Dataset) -> Node:
     place = ", ".join(filter(None, (stated(dataset, "geo.siteName"), stated(dataset, "geo.location"))))
     if not (point := position(dataset)):
-        deposit.want("the latitude and longitude", "geo.latitude")
         return {"geoLocationPlace": place}
     return {
         "geoLocationPlace": place,
@@ -177,7 +183,7 @@ def _related_item(dataset: Dataset, paper: Publication) -> Node:
         "relatedItemType": "Text",
         "relatedItemIdentifier": identifier if paper.doi else {},
         "titles": [{"title": paper.title}],
-        "creators": [{"name": name} for name in paper.authors],
+        "creators": _creators(paper.authors),
         "publicationYear": typed(dataset, f"pub{paper.number}.year"),
         "volume": paper.volume,
         "issue": paper.issue,

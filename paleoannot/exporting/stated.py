@@ -1,24 +1,27 @@
 """What a file states, read for an archive, and what the archive would still want."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from paleoannot.lipd import Column, Dataset
+from paleoannot.checks.standards.needs import Need
+from paleoannot.checks.standards.past import meaningful, stated
+from paleoannot.lipd import Dataset
 from paleoannot.lipd.keys import text_of
-from paleoannot.locations import vocab_table
 from paleoannot.schema.address import Address
+from paleoannot.schema.dois import doi_in
+from paleoannot.schema.people import parse_people
 from paleoannot.schema.values import parse_value, value_text
 from paleoannot.text import printable
-from paleoannot.vocabulary.matches import is_marker
 
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s,]+")
+_PLAIN_PARTS = ("title", "year", "journal", "volume", "issue", "pages", "abstract", "citation")
 _URL = re.compile(r"(?:https?|ftp)://[\w-]+(?:\.[\w-]+)+(?:[:/?]\S*)?")
 
 
 class Want(NamedTuple):
     message: str
-    address: Address | None = None  # The field that would supply it, where there is one.
+    address: Address  # The field that would supply it.
 
 
 @dataclass
@@ -26,23 +29,16 @@ class Deposit:
     texts: dict[str, str] = field(default_factory=dict)  # By what follows the file's name, such as `.txt`.
     wants: list[Want] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)  # Data that could not be written.
+    notes: list[str] = field(default_factory=list)  # What was left out or stands in, which no field can mend.
 
-    def want(self, message: str, name: str = "", column: str = "") -> None:
-        self.wants.append(Want(message, Address.parse(name, column) if name else None))
+    def want(self, dataset: Dataset, needs: Iterable[Need]) -> None:
+        for address, label, *_ in needs:
+            column = f"{one_line(dataset.by_position[address.column].name)}: " if address.column else ""
+            self.wants.append(Want(column + label[:1].lower() + label[1:], address))
 
 
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
-
-
-def meaningful(text: str) -> str:
-    """One line, or nothing for the words that files hold where they have no value."""
-    text = one_line(text)
-    return "" if text.casefold() in vocab_table("noaa")["placeholders"] or is_marker(text) else text
-
-
-def stated(target: Dataset | Column, name: str, item: int = 0) -> str:
-    return meaningful(target.get(name, item))
 
 
 def typed(dataset: Dataset, name: str) -> str:
@@ -57,14 +53,9 @@ def people(dataset: Dataset, name: str) -> list[str]:
     """A list of names that cannot be split with certainty stays one text."""
     text = stated(dataset, name)
     try:
-        found = parse_value(Address.parse("pub1.author").definition, text)
+        return [*filter(None, map(meaningful, parse_people(text)))] if text else []
     except ValueError:
         return [text]
-    return [*filter(None, map(meaningful, found))] if isinstance(found, tuple) else []
-
-
-def doi_in(text: str) -> str:
-    return found[0].rstrip(".;") if (found := _DOI.search(text)) else ""
 
 
 def url_in(text: str) -> str:
@@ -82,6 +73,9 @@ def position(dataset: Dataset) -> tuple[float, float] | None:
 class Publication(NamedTuple):
     number: int  # From 1, as in `pub2`.
     authors: list[str]
+    doi: str
+    url: str
+    is_data: bool  # It cites the data where they were archived, and is no paper.
     title: str
     year: str
     journal: str
@@ -89,41 +83,20 @@ class Publication(NamedTuple):
     issue: str
     pages: str
     abstract: str
-    doi: str
-    url: str
     citation: str
-    is_data: bool  # It cites the data where they were archived, and is no paper.
 
 
 def publications(dataset: Dataset) -> list[Publication]:
     """Those that say enough to be found."""
     found = []
     for number, node in enumerate(dataset.publications, 1):
-        keys = ("title", "year", "journal", "volume", "issue", "pages", "abstract", "doi")
-        title, year, journal, volume, issue, pages, abstract, written = (
-            stated(dataset, f"pub{number}.{key}") for key in keys
-        )
-        authors, citation = people(dataset, f"pub{number}.author"), meaningful(text_of(node, "citation"))
-        doi = typed(dataset, f"pub{number}.doi") or doi_in(written)
+        said = {key: stated(dataset, f"pub.{key}", number - 1) for key in _PLAIN_PARTS}
+        authors, written = people(dataset, f"pub{number}.author"), stated(dataset, "pub.doi", number - 1)
+        doi = doi_in(written)
         url = url_in(text_of(node, "url").strip()) or ("" if doi else url_in(written))
-        is_data = text_of(node, "type") == "dataCitation"
-        if authors or title or doi or citation:
+        if authors or doi or said["title"] or said["citation"]:
             found.append(
-                Publication(
-                    number,
-                    authors,
-                    title,
-                    year,
-                    journal,
-                    volume,
-                    issue,
-                    pages,
-                    abstract,
-                    doi,
-                    url,
-                    citation,
-                    is_data,
-                )
+                Publication(number, authors, doi, url, text_of(node, "type") == "dataCitation", **said)
             )
     return found
 

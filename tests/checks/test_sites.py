@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from paleoannot.checks import file_findings, globe
-from paleoannot.checks.folder import check_folder
+from paleoannot.compilation.findings import check_folder
 from paleoannot.editing.draft import Draft
 from paleoannot.lipd import read
 from paleoannot.locations import bundled

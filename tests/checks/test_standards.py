@@ -45,6 +45,7 @@ def judged(path, standard):
         ({"ages": HOLOCENE[::5]}, "falls short", "500 years: over by 100 years"),
         ({"dates": [100, 4000, 7000, 10000]}, "falls short", "3,900 years without a date"),
         ({"keys": {"interpretation": [{"variable": "salinity"}]}}, "falls short", "is 'salinity'"),
+        ({"dates": [100, 4000, 6000, 8000, 10000]}, "meets", ""),
         ({"dates": None}, "cannot tell", "no chronology"),
         ({"keys": {}}, "cannot tell", "no interpretation"),
         ({"pub": None}, "cannot tell", "no journal"),
@@ -80,7 +81,7 @@ def test_a_rejected_date_does_not_count(tmp_path):
         {"variableName": "temperature", "values": HOLOCENE % 7},
     ]
     _, gaps = judged(make_lipd(tmp_path / "a.lpd", columns, chron=chron, **LAKE), "temp12k")
-    assert "5,000 years without a date" in gaps["Dates at most 3,000 years apart"]["message"]
+    assert "5,000 years without a date" in gaps["Dates at most 3,000 years apart, or five dates"]["message"]
 
 
 @pytest.mark.parametrize(
@@ -94,6 +95,7 @@ def test_a_rejected_date_does_not_count(tmp_path):
         ("pages2k", "LakeSediment", range(0, 1900, 20), [0, 1900], ["A date midway, if over 1,000 years"]),
         ("pages2k", "LakeSediment", range(0, 900, 20), [0, 300], ["A date near each end"]),
         ("pages2k", "LakeSediment", range(1600, 9000, 20), [1600, 1900], ["500 years of the Common Era"]),
+        ("iso2k", "GlacierIce", range(0, 60, 5), None, []),
         ("iso2k", "Coral", range(30), None, []),
         ("iso2k", "Speleothem", range(0, 400, 100), [0, 300], ["Five points in the Common Era"]),
     ],
@@ -155,7 +157,7 @@ def test_pacts_follows_the_archive_and_the_dating_and_only_counts(tmp_path):
 def test_a_file_with_nothing_in_it_meets_no_standard_and_is_not_rejected(tmp_path, name):
     nothing = dict.fromkeys(("archiveType", "dataSetName", "geo", "pub", "paleoData"))
     result = run(make_lipd(tmp_path / "a.lpd", **nothing), "--standard", name)
-    assert "meets" not in result.stdout and "reject" not in result.stdout and "cannot" in result.stdout
+    assert "meets" not in result.stdout and "reject" not in result.stdout and "not met" in result.stdout
 
 
 OWN = """

@@ -55,7 +55,19 @@ def test_a_bare_file_is_valid_and_nothing_is_made_up(tmp_path):
     assert record["creators"] == [record["publisher"]] == [{"name": "(:unav)"}]
     assert not {"subjects", "dates", "geoLocations", "relatedIdentifiers", "descriptions"} & set(record)
     assert {"investigators", "fieldOfStudy", "geo.latitude"} <= {want["field"] for want in wanted}
-    assert any("this year stands in" in want["message"] for want in wanted)
+    assert "publicationYear" in {want["field"] for want in wanted}
+
+
+def test_the_datum_the_publisher_and_a_body_come_from_the_file(tmp_path):
+    columns = [
+        {"variableName": "age", "units": "yr BP", "datum": "2000", "values": [10, 1000]},
+        {"variableName": "d18O"},
+    ]
+    root = {"publisher": "Zenodo", "publicationYear": 2024, "investigators": "Centre for Ice and Climate"}
+    record, wanted = convert(tmp_path, columns=columns, **root)
+    assert record["dates"][0]["date"] == "1000/1990" and record["publisher"] == {"name": "Zenodo"}
+    assert record["creators"] == [{"name": "Centre for Ice and Climate", "nameType": "Organizational"}]
+    assert not set(root) & {want["field"] for want in wanted}
 
 
 def test_a_site_on_the_equator_keeps_its_zeros(tmp_path):

@@ -11,7 +11,7 @@ from paleoannot.exporting.noaa.template import noaa_deposit
 from paleoannot.exporting.noaa.variables import Variable
 from paleoannot.lipd import read
 from paleoannot.locations import vocab_table
-from paleoannot.schema.past import derive, past_term
+from paleoannot.schema.past import SLOTS, derive, past_term
 from tests.lipd_files import CORAL_COLUMNS, make_lipd, make_payload, with_metadata, write_bag
 
 DATES = [
@@ -66,8 +66,8 @@ def test_the_header_holds_the_site_papers_funding_and_span(tmp_path):
         "Southernmost_Latitude": ["-27.9"],
         "Westernmost_Longitude": ["-34.3"],
         "Elevation_m": ["-6"],
-        "Earliest_Year": ["1990"],
-        "Most_Recent_Year": ["1993"],
+        "First_Year": ["1990"],
+        "Last_Year": ["1993"],
         "Time_Unit": ["CE"],
         "Investigators": [""],
     }
@@ -94,11 +94,24 @@ SUMMER = [{"variable": "temperature", "variableDetail": "sea@surface", "seasonal
             {"variableName": "temperature", "units": "degC", "proxy": "Sr/Ca", "interpretation": SUMMER},
             ("sea surface temperature", "strontium/calcium", "degree Celsius", "Jun-Aug"),
         ),
-        ({"variableName": "depthTop", "units": "cm"}, ("depth at sample start", "", "centimeter", "")),
-        ({"variableName": "depthBottom", "units": "m"}, ("depth at sample end", "", "meter", "")),
+        ({"variableName": "depthTop", "units": "cm"}, ("depth at sample end", "", "centimeter", "")),
+        ({"variableName": "depthBottom", "units": "m"}, ("depth at sample start", "", "meter", "")),
         ({"variableName": "age14C", "units": "yr BP"}, ("age", "", "radiocarbon year before present", "")),
-        ({"variableName": "age", "units": "yr b2k"}, ("age", "", "", "")),
-        ({"variableName": "age", "units": "yr BP", "datum": "2000"}, ("age", "", "", "")),
+        ({"variableName": "age", "units": "yr b2k"}, ("age", "", "calendar year", "")),
+        ({"variableName": "age", "units": "yr BP", "datum": "2000"}, ("age", "", "calendar year", "")),
+        ({"variableName": "age", "units": "Ma"}, ("age", "", "million years ago", "")),
+        ({"variableName": "age", "units": "ka b2k"}, ("age", "", "calendar kiloyear", "")),
+        ({"variableName": "U/Ca", "units": "µmol/mol"}, ("uranium/calcium", "", "micromole per mole", "")),
+        (
+            {"variableName": "CO2", "units": "ug/cm2/yr"},
+            ("carbon dioxide", "", "microgram per square centimeter per year", ""),
+        ),
+        ({"variableName": "x", "longName": "gas age", "units": "kiloyear"}, ("gas age", "", "kiloyear", "")),
+        (
+            {"variableName": "d18O", "pastWhat": "delta 17O", "pastUnits": "percent"},
+            ("delta 17O", "", "percent", ""),
+        ),
+        ({"variableName": "d18O", "notApplicable": "pastWhat"}, ("", "", "", "")),
         ({"variableName": "Si/Ti", "units": "log(mmol/mol)"}, ("silicon/titanium", "", "", "")),
         ({"variableName": "density", "units": "kg/m3"}, ("density", "", "kilogram per cubic meter", "")),
         ({"variableName": "wobble", "units": "smoots", "measurementMaterial": "goo"}, ("", "", "", "")),
@@ -119,7 +132,7 @@ def test_an_uncertainty_takes_the_quantity_that_it_belongs_to(tmp_path):
     found = [(each.what, each.error) for each in variables_in(text_of(tmp_path, columns)).values()]
     assert found[1:] == [
         ("delta 18O", "68% confidence interval margin of error"),
-        ("", "unspecified error upper bound"),
+        ("delta 18O", "unspecified error upper bound"),
     ]
 
 
@@ -128,17 +141,24 @@ def test_what_past_has_no_term_for_is_kept_and_listed(tmp_path):
     path = make_lipd(tmp_path / "a.lpd", [CORAL_COLUMNS[0], column], investigators="Cobb, K.")
     (line,) = run("convert", "--to", "noaa", "--json", path, "--out", tmp_path).stdout.splitlines()
     wanted = {(want["column"], want["field"]) for want in json.loads(line)["wanted"]}
-    assert {("1.1.2", "variableName"), ("1.1.2", "units"), (None, "studyName"), (None, "pub1.doi")} <= wanted
+    assert {("1.1.2", "pastWhat"), ("1.1.2", "pastUnits"), (None, "studyName"), (None, "pub1.doi")} <= wanted
     assert (None, "investigators") not in wanted and not any(column == "1.1.1" for column, _ in wanted)
     written = variables_in((tmp_path / "a.txt").read_text(encoding="utf-8"))
     assert written["wobble"].additional_information == "units: smoots; material: goo; wet"
 
 
 def test_every_term_that_we_chose_is_pasts_own():
-    slots = {"temperature": "what", "units": "unit", "radiocarbon_units": "unit", "data_type": "data type"}
-    for name, table in vocab_table("noaa").items():
-        for term in filter(None, table.values()) if isinstance(table, dict) else ():
-            assert past_term(slots.get(name, name), term) == term
+    slots = {"temperature": "what", "taxa": "what", "units": "unit", "data_type": "data type"}
+    tables = {name: table for name, table in vocab_table("noaa").items() if isinstance(table, dict)}
+    chosen = [
+        (slot, term)
+        for slot, lists in tables.pop("usual").items()
+        for each in lists.values()
+        for term in each
+    ]
+    del tables["symbols"], tables["short"]
+    chosen += [(slots.get(name, name), term) for name, table in tables.items() for term in table.values()]
+    assert [term for slot, term in chosen if past_term(slot, term) != term] == []
 
 
 def test_terms_are_derived_by_the_branch_that_they_lie_in():
@@ -159,7 +179,10 @@ def test_terms_are_derived_by_the_branch_that_they_lie_in():
     derived = derive(
         {"@graph": [{"http://purl.org/dc/elements/1.1/date": "2023"}, *graph, concept("age", "what")]}
     )
-    assert derived["slots"] == {"material": ["ice", "mineral"], "what": ["age", "ice", "mineral"]}
+    assert {slot: [*terms] for slot, terms in derived.items()} == {
+        "material": ["ice", "mineral"],
+        "what": ["age", "ice", "mineral"],
+    }
 
 
 def test_new_reads_each_table_back_with_its_chronology(tmp_path):
@@ -230,3 +253,40 @@ def test_bad_files_and_lost_tables_are_named_and_the_rest_go_on(tmp_path):
     result = run("convert", "--to", "noaa", tmp_path / "in", "--out", tmp_path / "out")
     assert result.exit_code == 1 and "empty.lpd" in result.stderr and "lost.paleo1.csv" in result.stderr
     assert list((tmp_path / "out").rglob("*.txt")) == [tmp_path / "out" / "deep" / "good.txt"]
+
+
+def test_values_are_written_as_in_the_file(tmp_path):
+    columns = [
+        {"variableName": "year", "units": "yr AD", "values": [-998, -999, -999, -1000]},
+        {"variableName": "notes", "values": ["NA", "EU", "NaN", "007"]},
+        {"variableName": "d18O", "values": ["NA", "1.50", "1e-3", -999]},
+    ]
+    rows = text_of(tmp_path, columns).splitlines()[-4:]
+    assert rows == ["-998\tNA\tNaN", "-999\tEU\t1.50", "-999\tNaN\t1e-3", "-1000\t007\tNaN"]
+
+
+def test_a_datum_a_second_interpretation_and_a_body_are_kept(tmp_path):
+    columns = [
+        {"variableName": "age", "units": "yr BP", "datum": "2010", "values": [10, 500, 1000]},
+        {
+            "variableName": "d18O",
+            "interpretation": [*SUMMER, {"variable": "salinity", "direction": "positive"}],
+        },
+    ]
+    text = text_of(tmp_path, columns, investigators="Centre for Ice and Climate", chron=DATES)
+    age, proxy = (each.additional_information for each in variables_in(text).values())
+    assert "datum: 2010" in age and "interpretation 2: salinity; direction 2: positive" in proxy
+    assert values_in(text, "First_Year") + values_in(text, "Last_Year") == ["1010", "2000"]
+    assert values_in(text, "Investigators") == ["Centre for Ice and Climate"]
+    assert "# depth (cm)\tage14C (yr BP)\tlabID" in text and "Chronology_Variable" not in text
+
+
+def test_the_terms_of_a_noaa_file_come_out_as_they_went_in(tmp_path):
+    line = "gas age,bulk ice,one standard error,kiloyear,Jun-Aug,ice cores,smoothed,,N"
+    terms = dict(zip(SLOTS, line.split(","), strict=False))
+    del terms["pastDataType"], terms["pastMethod"]
+    (source := tmp_path / "b.txt").write_text(
+        text_of(tmp_path, [CORAL_COLUMNS[0], {"variableName": "x", **terms}]), "utf-8"
+    )
+    assert run("new", "--yes", source, "--set", "archiveType=GlacierIce").exit_code == 0
+    assert variables_in(noaa_deposit(read(tmp_path / "b.lpd")).texts[".txt"])["x"].text.startswith(line)

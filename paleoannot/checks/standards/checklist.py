@@ -16,7 +16,7 @@ from paleoannot.schema.address import Address
 
 Verdict = Literal["meets", "falls short", "cannot tell", ""]
 
-_DECIDING_LEVELS = ("required", "essential")
+DECIDING_LEVELS = ("required", "essential")
 _MOST_SERIES = 40
 
 
@@ -29,6 +29,7 @@ class Result(NamedTuple):
     address: Address | None  # The field that mends it, or that meets it.
     rules: tuple[str, ...] = ()  # Under which it allows no finding.
     needs_person: bool = False  # No file could show it.
+    gaps: tuple[Address, ...] = ()  # Each field that it waits for: one in every column that lacks it.
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Checklist:
 
     @property
     def verdict(self) -> Verdict:
-        statuses = {each.status for each in self.results if each.level in _DECIDING_LEVELS}
+        statuses = {each.status for each in self.results if each.level in DECIDING_LEVELS}
         if not self.gives_verdict:
             return ""
         return (
@@ -60,7 +61,7 @@ class Checklist:
             return "meets it" + (f" with {self.series}" if self.series else "")
         if self.verdict:
             status = "not met" if self.verdict == "falls short" else "cannot tell"
-            why = [each for each in self.results if each.level in _DECIDING_LEVELS and each.status == status]
+            why = [each for each in self.results if each.level in DECIDING_LEVELS and each.status == status]
             more = f", and {len(why) - 1} more" if why[1:] else ""
             return f"{self.verdict}: {why[0].label} ({why[0].detail}){more}"
         counts = [
@@ -74,7 +75,12 @@ class Checklist:
         """An item that lists rules is met until a finding comes under one of them."""
         first = {finding.rule: finding for finding in reversed(list(findings))}
         results = [
-            each._replace(status="not met", detail=found.problem, address=found.address)
+            each._replace(
+                status="not met",
+                detail=found.problem,
+                address=found.address,
+                gaps=(*filter(None, [found.address]),),
+            )
             if (found := next((first[id] for id in each.rules if id in first), None))
             else each
             for each in self.results
@@ -84,14 +90,12 @@ class Checklist:
 
 def in_order(levels: Iterable[str]) -> list[str]:
     """Each once, the weightiest first."""
-    return sorted(
-        dict.fromkeys(levels), key=lambda level: (level not in _DECIDING_LEVELS, level == "desired")
-    )
+    return sorted(dict.fromkeys(levels), key=lambda level: (level not in DECIDING_LEVELS, level == "desired"))
 
 
 def checklist(dataset: Dataset, standard: Standard, findings: Sequence[Finding] | None = None) -> Checklist:
     """Pass the data set's `findings` if they are at hand."""
-    record = Record(dataset)
+    record = Record(dataset, standard.banded)
     if standard.one_series and record.proxies:
         tried = {
             column: list(_results(standard, record, [column])) for column in _likeliest(standard, record)
@@ -110,7 +114,7 @@ def checklist(dataset: Dataset, standard: Standard, findings: Sequence[Finding] 
 
 def series_verdicts(dataset: Dataset, standard: Standard) -> dict[str, Verdict]:
     """For each series alone, by its position. Items that list rules are left to `with_findings`."""
-    record = Record(dataset)
+    record = Record(dataset, standard.banded)
     return {c.id: Checklist("", list(_results(standard, record, [c])), True).verdict for c in record.proxies}
 
 
@@ -126,7 +130,7 @@ def _likeliest(standard: Standard, record: Record) -> list[Column]:
 
 
 def _shortfall(results: list[Result]) -> tuple[int, int]:
-    statuses = [each.status for each in results if each.level in _DECIDING_LEVELS]
+    statuses = [each.status for each in results if each.level in DECIDING_LEVELS]
     return statuses.count("not met"), statuses.count("cannot tell")
 
 
@@ -138,12 +142,14 @@ def _results(standard: Standard, record: Record, among: list[Column]) -> Iterato
             lacks_archive = True
         elif (columns := _applies_to(item, record, among)) is not None:
             outcome = TESTS[item.test](item, record, columns) if item.test in TESTS else Outcome("met")
-            yield Result(item.label, item.level, item.group, *outcome, item.rules, item.test == "person")
+            status, detail, address, gaps = outcome
+            gaps = gaps or ((address,) if address and status != "met" else ())
+            about = item.label, item.level, item.group
+            yield Result(*about, status, detail, address, item.rules, item.test == "person", gaps)
     if lacks_archive:
         level, address = standard.items[0].level, Address("", names.ARCHIVE)
-        yield Result(
-            "Items that depend on the archive", level, "", "cannot tell", "no standard archive", address
-        )
+        label = "Items that depend on the archive"
+        yield Result(label, level, "", "cannot tell", "no standard archive", address, gaps=(address,))
 
 
 def _applies_to(item: Item, record: Record, among: list[Column]) -> list[Column] | None:

@@ -14,6 +14,7 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.locations import bundled, settings_folder, user_path
 from paleoannot.schema.address import Address, split_number
 from paleoannot.schema.fields import find_field
+from paleoannot.schema.past import SLOTS
 from paleoannot.text import decode
 
 FORMAT_VERSION = 1
@@ -25,6 +26,7 @@ _TESTS = {
     "rules": "rules",
     "key": "key",
     "column": "",
+    "past": "field",
     "chronology-column": "matches",
     "span": "least",
     "points": "least",
@@ -79,6 +81,7 @@ class Standard:
     items: tuple[Item, ...]
     gives_verdict: bool  # Or it only counts, as PaCTS asks.
     one_series: bool  # One column has to meet every item.
+    banded: tuple[str, ...] = ()  # Further archives that it counts as banded.
 
 
 _TOP_TYPES: dict[str, Any] = {
@@ -88,6 +91,7 @@ _TOP_TYPES: dict[str, Any] = {
     "verdict": bool,
     "one_series": bool,
     "legacy": bool,
+    "banded": list,
     "item": list,
     "group": list,
 }
@@ -108,7 +112,7 @@ _ITEM_TYPES: dict[str, Any] = {each.name: str for each in fields(Item)} | {
 
 
 def bundled_names() -> list[str]:
-    return ["lipdverse", "pacts", "pacts-legacy", "temp12k", "pages2k", "iso2k"]
+    return ["noaa", "datacite", "lipdverse", "pacts", "pacts-legacy", "temp12k", "pages2k", "iso2k"]
 
 
 def own_standards() -> list[Path]:
@@ -165,7 +169,8 @@ def _standard(path: Path, table: Mapping[str, Any], including: tuple[Path, ...])
         raise ValueError("it has no [[item]]")
     gives_verdict = table.get("verdict", all(each.gives_verdict for each in included))
     one_series = table.get("one_series", any(each.one_series for each in included))
-    return Standard(path.stem, table.get("title") or path.stem, tuple(items), gives_verdict, one_series)
+    banded = (*map(_archive, table.get("banded", ())), *(name for each in included for name in each.banded))
+    return Standard(path.stem, table.get("title") or path.stem, (*items,), gives_verdict, one_series, banded)
 
 
 def _checked(table: object, types: Mapping[str, Any], where: str) -> dict[str, Any]:
@@ -213,8 +218,11 @@ def _check_item(item: Item) -> None:
         raise ValueError(f"its test must be one of {', '.join(_TESTS)}")
     if (needed := _TESTS[item.test]) and getattr(item, needed) in (None, "", ()):
         raise ValueError(f"the test {item.test} needs `{needed}`")
-    for name in item.field:
-        Address.parse(name, "1.1.1" if is_column_field(name) else "")
+    for place, name in enumerate(item.field):
+        if not (place and name.startswith("geo.")):  # Files name the region under many keys.
+            Address.parse(name, "1.1.1" if is_column_field(name) else "")
+    if item.test == "past" and item.field[0] not in SLOTS:
+        raise ValueError(f"the test past needs one of the fields {', '.join(SLOTS)}")
     if unknown := [id for id in item.rules if id not in RULES]:
         raise ValueError(f"there is no rule {unknown[0]}")
     if item.if_empty not in ("not met", "cannot tell"):

@@ -9,8 +9,10 @@ from typing import Any, Literal, NamedTuple
 from paleoannot import names
 from paleoannot.checks.finding import quoted
 from paleoannot.checks.standards.loading import Item, is_column_field
+from paleoannot.checks.standards.past import data_type, meaningful, past_column
 from paleoannot.checks.standards.record import Record
 from paleoannot.columns.roles import column_role
+from paleoannot.columns.time_span import time_axis
 from paleoannot.editing.edits import standard_form
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.keys import listed, nodes, value_of
@@ -19,13 +21,11 @@ from paleoannot.schema.address import Address, split_number
 from paleoannot.schema.fields import LISTS
 from paleoannot.schema.values import NoValue
 from paleoannot.text import counted
-from paleoannot.vocabulary import is_marker
 from paleoannot.vocabulary.chronology import chronology_name
 
 Status = Literal["met", "not met", "cannot tell"]
 BEST_FIRST: tuple[Status, ...] = ("met", "cannot tell", "not met")
 
-_NOTHING = frozenset(["na", "n/a", "nan", "null"])
 _NEAR_SHARE, _NEAR_YEARS = 0.25, 200  # How near an end a date must be: the greater of these.
 _RADIOCARBON_SLACK = 1.2
 
@@ -34,6 +34,7 @@ class Outcome(NamedTuple):
     status: Status
     detail: str = ""
     address: Address | None = None
+    gaps: tuple[Address, ...] = ()  # Where several columns fall short.
 
 
 def _field(item: Item, record: Record, columns: Sequence[Column]) -> Outcome:
@@ -47,8 +48,35 @@ def _field(item: Item, record: Record, columns: Sequence[Column]) -> Outcome:
         return worst
     if worst.status == "met":
         return worst._replace(detail=f"all {len(columns):,} columns")
-    count = sum(outcome.status != "met" for outcome, _ in outcomes)
-    return worst._replace(detail=f"{column.name}: {worst.detail} ({count:,} of {len(columns):,} columns)")
+    gaps = tuple(each.address for each, _ in outcomes if each.status != "met" and each.address)
+    detail = f"{column.name}: {worst.detail} ({len(gaps):,} of {len(columns):,} columns)"
+    return worst._replace(detail=detail, gaps=gaps)
+
+
+def _past(item: Item, record: Record, columns: Sequence[Column]) -> Outcome:
+    """Every column of data counts, axes and errors too. "None applies" says that PaST has no such term."""
+    field, dataset = item.field[0], record.dataset
+    if not is_column_field(field):
+        if kind := data_type(dataset):
+            return Outcome("met", kind)
+        return (
+            _field_of(item, dataset) if dataset.get(names.ARCHIVE) else Outcome("cannot tell", "no archive")
+        )
+    lacking = [
+        column
+        for column in dataset.paleo_columns
+        if field in past_column(column).lacking and column.answer(field) != NoValue.NONE_APPLIES
+    ]
+    if not lacking:
+        return Outcome("met")
+    gaps, more = (
+        tuple(Address(c.id, field) for c in lacking),
+        f" and {len(lacking) - 1:,} more" * (len(lacking) > 1),
+    )
+    is_unknown = all(column.answer(field) == NoValue.NOT_KNOWN for column in lacking)
+    return Outcome(
+        "cannot tell" if is_unknown else "not met", f"none for {lacking[0].name}{more}", gaps[0], gaps
+    )
 
 
 def _field_of(item: Item, target: Dataset | Column) -> Outcome:
@@ -63,7 +91,7 @@ def _field_of(item: Item, target: Dataset | Column) -> Outcome:
     given = {
         address: text
         for address, text in answers.items()
-        if text and not (isinstance(text, NoValue) or is_marker(text) or text.lower() in _NOTHING)
+        if not isinstance(text, NoValue) and meaningful(text)
     }
     for address, text in given.items():
         if _is_accepted(item, address.field, text):
@@ -189,6 +217,10 @@ def _dated(item: Item, ages: list[float], record: Record, column: Column) -> tup
         stops = [youngest, *(date for date in dates if youngest < date < oldest), oldest]
         worst, limit = max(older - younger for younger, older in pairwise(stops)), item.most or 0
         detail = f"up to {_years(worst)} without a date"
+        # The nearest date beyond each end dates the record too.
+        count = len(stops) - 2 + (dates[0] <= youngest) + (dates[-1] >= oldest)
+        if worst > limit and item.least and count >= item.least:
+            return "met", f"{detail}, but {count:,} dates"
     else:
         marks = {"young end": youngest, "old end": oldest}
         marks = marks if item.test == "end-dates" else {"middle": (youngest + oldest) / 2}
@@ -209,7 +241,7 @@ def _on_ages(
 
     def outcomes(item: Item, record: Record, columns: Sequence[Column]) -> Iterator[Outcome]:
         for column in columns:
-            if axis := record.axis(column):
+            if axis := time_axis(column.table):
                 found = test(item, ages_for(item, record, column), record, column)
                 times = (c for c in record.chronology_columns if column_role(c) == "time")
                 time = next(times, None) if test is _dated else axis.column
@@ -234,6 +266,7 @@ TESTS: dict[str, Callable[[Item, Record, Sequence[Column]], Outcome]] = {
     "field": _field,
     "key": _key,
     "column": _column,
+    "past": _past,
     "chronology-column": _chronology_column,
     "person": _person,
     "span": _on_ages(_span),

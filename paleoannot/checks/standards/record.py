@@ -1,6 +1,7 @@
 """What a data set's columns and chronology say, worked out once for all the items of a standard."""
 
 import re
+from collections.abc import Collection
 from functools import cached_property
 
 from paleoannot import names
@@ -9,7 +10,7 @@ from paleoannot.checks.standards.loading import When
 from paleoannot.columns.quantities import archive_of
 from paleoannot.columns.roles import can_be_proxy, column_role, has_numbers
 from paleoannot.columns.series import axes_of
-from paleoannot.columns.time_span import PRESENT, TimeAxis, as_time_axis, dated_ages, span_of, time_axis
+from paleoannot.columns.time_span import PRESENT, as_time_axis, dated_ages, span_of, time_axis
 from paleoannot.editing.edits import standard_form
 from paleoannot.lipd import Column, Dataset, Table
 from paleoannot.lipd.keys import as_number
@@ -20,30 +21,28 @@ _YEARLY = 1.05
 
 
 class Record:
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Dataset, banded: Collection[str] = ()) -> None:
+        """`banded` lists the further archives that the standard counts as banded."""
         self.dataset = dataset
         self.archive = archive_of(dataset)
+        self._is_banded = is_banded(self.archive) or self.archive in banded
         self.proxies = [column for column in dataset.paleo_columns if can_be_proxy(column)]
-        self._axes: dict[Table, TimeAxis | None] = {}
         self._ages: dict[Column, list[float]] = {}
         self._texts: dict[Column, str] = {}
-
-    def axis(self, column: Column) -> TimeAxis | None:
-        if column.table not in self._axes:
-            self._axes[column.table] = time_axis(column.table)
-        return self._axes[column.table]
 
     def ages(self, column: Column) -> list[float]:
         """In years BP, youngest first. Empty if its table has no time axis that can be read."""
         if column not in self._ages:
-            self._ages[column] = dated_ages(column, axis) if (axis := self.axis(column)) else []
+            self._ages[column] = dated_ages(column, axis) if (axis := time_axis(column.table)) else []
         return self._ages[column]
 
     def is_banded(self, column: Column) -> bool:
         """By its archive, or because it has a value for each year, as varves and ice layers give."""
+        if self._is_banded:
+            return True
         span = span_of(self.ages(column))
         is_yearly = bool(span and span.resolution and span.resolution <= _YEARLY)
-        return is_banded(self.archive) or is_yearly or "varve" in self.text(column).lower()
+        return is_yearly or "varve" in self.text(column).lower()
 
     def text(self, column: Column) -> str:
         """What the column is called, as written and in standard terms."""

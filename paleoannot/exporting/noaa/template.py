@@ -6,27 +6,27 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from paleoannot import names
+from paleoannot.checks.standards.needs import needs
+from paleoannot.checks.standards.past import data_type, species_of, stated
 from paleoannot.columns.time_span import table_span
-from paleoannot.exporting.noaa.variables import Variable, data_type, describe, needs_units, short_names
+from paleoannot.exporting.noaa.variables import Variable, describe, short_names
 from paleoannot.exporting.stated import (
     Deposit,
     Publication,
     grants,
-    meaningful,
     one_line,
     people,
     position,
     publications,
-    stated,
     url_in,
 )
 from paleoannot.lipd import Column, Dataset, Table
-from paleoannot.lipd.csv_values import to_numbers
 from paleoannot.lipd.keys import listed, text_of, value_of
 
 MISSING = "NaN"
 _RULE = "#--------------------"
 _PLAIN_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_NOT_PLAIN = re.compile(r"[^-+.0-9eENAna]")
 _TREE_CODE = re.compile("[A-Z]{4}")
 
 
@@ -34,24 +34,25 @@ def noaa_deposit(dataset: Dataset) -> Deposit:
     deposit = Deposit()
     for lost in (table for table in dataset.tables if table.problem):
         if lost.is_chron:  # Some real files describe dates that they do not hold.
-            deposit.want(f"the values of the chronology table {lost.id}: {lost.problem}")
+            deposit.notes.append(f"the chronology table {lost.id} is left out: {lost.problem}")
         else:
             deposit.failures.append(f"table {lost.id} is left out: {lost.problem}")
     tables = [table for table in dataset.tables if table.columns and not table.problem]
     data, dating = [t for t in tables if not t.is_chron], [t for t in tables if t.is_chron]
     if deposit.failures and not data:
         return deposit
-    study, chronology = list(_study(dataset, deposit)), list(_chronology(dating))
+    study, chronology = list(_study(dataset)), list(_chronology(dating))
     for number, table in enumerate(data or [None], 1):
-        lines = [*study, *_collection(dataset, table, deposit), *chronology, *_data(table, deposit)]
+        lines = [*study, *_collection(dataset, table, deposit), *chronology, *_data(dataset, table, deposit)]
         deposit.texts[".txt" if number == 1 else f"-table{number}.txt"] = "\n".join(lines) + "\n"
+    deposit.want(dataset, needs(dataset, "noaa"))
     if not data:
-        deposit.want("a table of data: the file has none")
+        deposit.notes.append("the file has no table of data")
     if not dating and data_type(dataset) in ("paleolimnology", "paleoceanography", "speleothems"):
-        deposit.want("the dates behind the age model: the file has no chronology table")
+        deposit.notes.append("the file has no table of dates; if there are any, add them with `new --add-to`")
     if any(value_of(each, "model") for _, each in dataset.sections if isinstance(each, dict)):
-        deposit.want(
-            "the file's models and ensembles, if they should be archived: the template has no place for them"
+        deposit.notes.append(
+            "the template has no place for the file's models and ensembles, so send them beside it"
         )
     return deposit
 
@@ -66,21 +67,8 @@ def _number(value: float | None) -> str:
     return "" if value is None else f"{value:.10g}"
 
 
-def _study(dataset: Dataset, deposit: Deposit) -> Iterator[str]:
-    def wanted(name: str, message: str, value: str | None = None) -> str:
-        value = stated(dataset, name) if value is None else value
-        if not value:
-            deposit.want(message, name)
-        return value
-
-    title = wanted("studyName", "a title that says where, what and when")
-    kind = data_type(dataset)
-    if not kind:
-        archive = stated(dataset, names.ARCHIVE)
-        deposit.want(
-            f"a data type for the archive {archive}" if archive else "a data type",
-            "" if archive else names.ARCHIVE,
-        )
+def _study(dataset: Dataset) -> Iterator[str]:
+    title, kind = stated(dataset, "studyName"), data_type(dataset)
     yield f"# {title or one_line(dataset.name)}"
     yield from (
         _RULE,
@@ -101,42 +89,29 @@ def _study(dataset: Dataset, deposit: Deposit) -> Iterator[str]:
     )
     yield from _section("Contribution_Date", Date="")
     yield from _section("Title", Study_Name=title)
-    investigators = wanted("investigators", "the investigators", "; ".join(people(dataset, "investigators")))
-    yield from _section("Investigators", Investigators=investigators)
-    yield from _section("Description_Notes_and_Keywords", Description=wanted("description", "a description"))
+    yield from _section("Investigators", Investigators="; ".join(people(dataset, "investigators")))
+    yield from _section("Description_Notes_and_Keywords", Description=stated(dataset, "description"))
     for publication in (papers := publications(dataset)):
-        yield from _publication(publication, deposit)
+        yield from _publication(publication)
     if not papers:
         yield from _section("Publication", Authors="", Published_Date_or_Year="", Published_Title="", DOI="")
-        deposit.want("a publication, if there is one", "pub1.title")
-    for agency, grant in (funding := grants(dataset)) or [("", "")]:
+    for agency, grant in grants(dataset) or [("", "")]:
         yield from _section("Funding_Agency", Funding_Agency_Name=agency, Grant=grant)
-    if not funding:
-        deposit.want("the funding, if there was any", "funding1.agency")
-
     latitude, longitude = map(_number, position(dataset) or (None, None))
-    regions = (meaningful(text_of(dataset.geo, key)) for key in ("countryOcean", "country", "ocean"))
+    regions = (stated(dataset, f"geo.{key}") for key in ("location", "countryOcean", "country", "ocean"))
     yield from _section(
         "Site_Information",
-        Site_Name=wanted("geo.siteName", "the name of the site"),
-        Location=wanted(
-            "geo.location",
-            "the country, region or ocean",
-            stated(dataset, "geo.location") or next(filter(None, regions), ""),
-        ),
-        Northernmost_Latitude=wanted("geo.latitude", "the latitude and longitude", latitude),
+        Site_Name=stated(dataset, "geo.siteName"),
+        Location=next(filter(None, regions), ""),
+        Northernmost_Latitude=latitude,
         Southernmost_Latitude=latitude,
         Easternmost_Longitude=longitude,
         Westernmost_Longitude=longitude,
-        Elevation_m=wanted("geo.elevation", "the elevation", _number(dataset.elevation)),
+        Elevation_m=_number(dataset.elevation),
     )
 
 
-def _publication(paper: Publication, deposit: Deposit) -> Iterator[str]:
-    needed = {"author": paper.authors, "year": paper.year, "title": paper.title, "doi": paper.doi}
-    if not paper.is_data and (lacking := [key for key, value in needed.items() if not value]):
-        parts = ", ".join(lacking).replace("author", "authors").replace("doi", "DOI")
-        deposit.want(f"publication {paper.number}'s {parts}", f"pub{paper.number}.{lacking[0]}")
+def _publication(paper: Publication) -> Iterator[str]:
     return _section(
         "Publication",
         Authors="; ".join(paper.authors),
@@ -165,68 +140,61 @@ def _collection(dataset: Dataset, table: Table | None, deposit: Deposit) -> Iter
         )
         unit = "CE" if in_years_ce else "14C yr BP" if span.is_radiocarbon else "cal yr BP"
     elif table:
-        deposit.want(f"the time span of table {table.id}: no column has ages in known units")
+        deposit.notes.append(f"table {table.id} has no time span, as no column has ages in known units")
     yield from _section(
         "Data_Collection",
         Collection_Name=one_line(dataset.name),
-        Earliest_Year=oldest,
-        Most_Recent_Year=youngest,
+        First_Year=oldest,
+        Last_Year=youngest,
         Time_Unit=unit,
         Core_Length_m="",
         Parameter_Keywords="",
         Notes=stated(dataset, "notes"),
     )
     if table and data_type(dataset) == "tree ring":
-        species = dict.fromkeys(stated(column, "sensorSpecies") for column in table.columns)
+        species = dict.fromkeys(map(species_of, table.columns))
         for name in filter(None, species):
             code = name if _TREE_CODE.fullmatch(name) else ""
             yield from _section(
                 "Species", Species_Name="" if code else name, Common_Name="", Tree_Species_Code=code
             )
-        if not any(species):
-            deposit.want("the species of tree", "sensorSpecies", table.columns[-1].id)
 
 
 def _chronology(tables: list[Table]) -> Iterator[str]:
+    """The template leaves its layout free. As in NOAA's own files, the units stand in the headings."""
     yield from ("# Chronology_Information", "#   Chronology:", "#")
-    for table in tables:
-        headings = short_names(table.columns)
-        yield f"# Chronology_Table: {one_line(table.name) or table.id}"
+    for number, table in enumerate(tables, 1):
+        headings, units = (
+            short_names(table.columns),
+            [stated(column, names.UNITS) for column in table.columns],
+        )
+        yield f"# Table {number}. {one_line(table.name) or 'Dates'}"
         for heading, column in zip(headings, table.columns, strict=True):
-            yield f"#   Chronology_Variable: {heading}\t{describe(column, heading).text}"
+            told = [
+                f"datum {datum}" if (datum := stated(column, "datum")) else "",
+                stated(column, "description"),
+            ]
+            if any(told := [*told, stated(column, "notes")]):
+                yield f"# - {heading} = {'; '.join(filter(None, told))}"
         yield "#"
+        headings = [f"{name} ({unit})" if unit else name for name, unit in zip(headings, units, strict=True)]
         yield from (f"# {row}" for row in _rows(table, headings))
         yield "#"
     yield _RULE
 
 
-def _data(table: Table | None, deposit: Deposit) -> Iterator[str]:
+def _data(dataset: Dataset, table: Table | None, deposit: Deposit) -> Iterator[str]:
     columns = table.columns if table else []
-    headings = short_names(columns)
+    headings, kind = short_names(columns), data_type(dataset)
     yield from ("# Variables", "#")
     yield f"# Variables format: Short_name <tab> {','.join(Variable._fields)}"
     yield "#"
     for heading, column in zip(headings, columns, strict=True):
-        variable = describe(column, heading)
-        yield f"## {heading}\t{variable.text}"
-        if variable.error and not variable.what:
-            deposit.want(f"the quantity that {heading} belongs to", names.SOURCE, column.id)
-        elif not variable.what:
-            deposit.want(f"a PaST term for what {heading} is", names.NAME, column.id)
-        if not variable.units and needs_units(column):
-            written = stated(column, names.UNITS)
-            message = (
-                f"a PaST term for '{written}', the units of {heading}"
-                if written
-                else f"the units of {heading}"
-            )
-            deposit.want(message, names.UNITS, column.id)
-        if not variable.material and variable.what.startswith(("delta ", "Delta ")) and not variable.error:
-            deposit.want(f"a PaST term for the material of {heading}", "measurementMaterial", column.id)
+        yield f"## {heading}\t{describe(column, heading, kind).text}"
         if len(column.csv_numbers) > 1 or any(
             isinstance(row, list) and len(row) > 1 for row in listed(column.raw.get("values"))
         ):
-            deposit.want(f"the ensemble {heading} as a file of its own: only its first member is written")
+            deposit.notes.append(f"only the first member of the ensemble {heading} is written")
     yield from ("#", _RULE, "# Data:", "# Data lines follow (have no #)")
     yield "# Data line format - tab-delimited text, variable short name as header"
     yield f"# Missing_Values: {MISSING}"
@@ -240,23 +208,21 @@ def _rows(table: Table, headings: list[str]) -> Iterator[str]:
 
 
 def _cells(column: Column) -> list[str]:
-    """A number keeps the digits that it was written with."""
-    cells = column.cells()
-    missing = column.get("missingValue") or text_of(column.table.raw, "missingValue")
-    numbers = (
-        to_numbers(cells, missing, column.table.sheet.decimal_comma)
-        if column.text_count
-        else column.numbers()
-    )
-    written = []
-    for cell, number in zip(cells, numbers, strict=True):
-        if number is None or (column.text_count and cell.lower() == "none"):
-            written.append(_text_cell(cell))
-        elif math.isnan(number):
-            written.append(MISSING)
-        else:
-            written.append(cell if _PLAIN_NUMBER.fullmatch(cell) and float(cell) == number else repr(number))
-    return written
+    """A number keeps the digits that it was written with. Among words, `NA` may be a code, and stays."""
+    cells, numbers = column.cells(), column.number_buffer
+    if column.text_count:
+        missing = (
+            "nan",
+            "_nan_",
+            (column.get("missingValue") or text_of(column.table.raw, "missingValue")).lower(),
+        )
+        return [MISSING if cell.lower() in missing else _text_cell(cell) for cell in cells]
+    if column.table.sheet.decimal_comma or _NOT_PLAIN.search("".join(cells)):
+        cells = [
+            cell if _PLAIN_NUMBER.fullmatch(cell) else repr(n) for cell, n in zip(cells, numbers, strict=True)
+        ]
+        cells = [cell if float(cell) == n else repr(n) for cell, n in zip(cells, numbers, strict=True)]
+    return [cell if number == number else MISSING for cell, number in zip(cells, numbers, strict=True)]
 
 
 def _text_cell(cell: str) -> str:
