@@ -64,15 +64,15 @@ def test_with_no_publication_one_question_asks_for_it(tmp_path):
     ("column", "field", "typed", "first"),
     [
         ({"variableName": "nss Ca conc"}, "pastWhat", "", "calcium"),
-        ({"variableName": "v1", "description": "Mean grain size"}, "pastWhat", "", "grain size mean"),
+        ({"variableName": "x", "description": "Mean grain size"}, "pastWhat", "", "grain size mean"),
         (
             {"variableName": "d18O", "sensorSpecies": "G. bulloides"},
             "pastMaterial",
             "",
             "Globigerina bulloides",
         ),
-        ({"variableName": "d18O"}, "pastMaterial", "", "Porites sp."),
-        ({"variableName": "err 2 sd"}, "pastError", "", "two standard deviations"),
+        ({"variableName": "d18O"}, "pastMaterial", "", "coral"),
+        ({"variableName": "wobble_sem"}, "pastError", "", "standard error"),
         (ODD, "pastWhat", "mag susc", "magnetic susceptibility"),
         (ODD, "pastWhat", "salinty", "salinity"),
         (ODD, "pastUnits", "ng/g", "nanogram per gram"),

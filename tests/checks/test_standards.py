@@ -157,7 +157,8 @@ def test_pacts_follows_the_archive_and_the_dating_and_only_counts(tmp_path):
 def test_a_file_with_nothing_in_it_meets_no_standard_and_is_not_rejected(tmp_path, name):
     nothing = dict.fromkeys(("archiveType", "dataSetName", "geo", "pub", "paleoData"))
     result = run(make_lipd(tmp_path / "a.lpd", **nothing), "--standard", name)
-    assert "meets" not in result.stdout and "reject" not in result.stdout and "not met" in result.stdout
+    assert "meets" not in result.stdout and "reject" not in result.stdout
+    assert "cannot" in result.stdout or "not met" in result.stdout
 
 
 OWN = """

@@ -41,7 +41,7 @@ def _rarity(slot: str) -> dict[str, float]:
 def _likeness(slot: str, text: str) -> dict[str, float]:
     """For each term, how much of it the text says, from 0 to 1. Rare words count most, and `temp` as part."""
     short = vocab_table("noaa")["short"]
-    said = {*_words(text), *(ELEMENTS.get(word, "") for word in _WORD.findall(text))}
+    said = {*_words(text), *(ELEMENTS.get(word, "") for word in re.findall(r"[^\W_]+", text))}
     said |= {word for each in said for word in _words(short.get(each, ""))}
     stems = tuple(word for word in said if len(word) >= _SHORTEST_STEM)
     rarity = _rarity(slot)
@@ -70,7 +70,7 @@ def _evidence(column: Column, slot: str) -> tuple[list[tuple[str, float]], list[
         return [(written.replace("/", " per "), 1), (told, 0.3)], implied
     if slot == "material":
         material = f"{species_of(column)} {known.facts.get('measurementMaterial', '')} {profile.header.taxon}"
-        return [(material, 1.2), (name, 0.8), (told, 0.6), (" ".join(column.dataset.titles), 0.25)], []
+        return [(material, 1.2), (name, 0.8), (told, 0.6), (" ".join(column.dataset.titles), 0.15)], []
     if slot in ("seasonality", "method"):
         return [
             (column.get(names.SEASON if slot == "seasonality" else "measurementMethod"), 1),
@@ -88,8 +88,9 @@ def _evidence(column: Column, slot: str) -> tuple[list[tuple[str, float]], list[
 def past_options(target: Dataset | Column, field: str, typed: str = "") -> list[str]:
     """Every term, the likeliest first; or with `typed`, those that are spelled like it."""
     slot, dataset = SLOTS[field], target if isinstance(target, Dataset) else target.dataset
-    texts, implied = [(" ".join([*dataset.titles, *(c.get(names.PROXY) for c in dataset.columns)]), 0.3)], []
-    known = {}
+    texts = [(" ".join([*dataset.titles, *(column.get(names.PROXY) for column in dataset.columns)]), 0.3)]
+    implied: list[str] = []
+    known: dict[str, str] = {}
     if isinstance(target, Column):
         texts, implied = _evidence(target, slot)
         known = past_column(target).terms._asdict()
