@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakSet
 
 from paleoannot import names
@@ -25,8 +25,13 @@ from paleoannot.schema.values import Value
 if TYPE_CHECKING:
     from paleoannot.field_of_study.classifier import Classification, FieldClassifier
     from paleoannot.importing.source import Remark
-    from paleoannot.ranking.options import Option
-    from paleoannot.ranking.ranker import Ranker
+    from paleoannot.questions.unattended import Unattended
+
+
+class Option(NamedTuple):
+    term: str
+    sure: bool  # Only a first option can be.
+    probability: float | None  # None for what the file holds, or the curator taught.
 
 
 class LipdFile:
@@ -60,9 +65,26 @@ class LipdFile:
         target, address = self._place(field, column, interpretation)
         if not address.definition.ranked:
             raise ValueError(f"{field} is not ranked")
-        if isinstance(target, Dataset):
-            return list(_ranker().rank_archive(target, limit).options)
-        return list(_ranker().rank(target, address.field, address.item, limit).options)
+        from paleoannot.questions.decide import decide
+
+        verdict = decide(target, address.field, address.item, limit=limit)
+        return [
+            Option(
+                each.term, verdict.sure and not place, each.probability if each.origin == "model" else None
+            )
+            for place, each in enumerate(verdict.options)
+        ]
+
+    def standardize(self, sure: bool = False) -> list[Change]:
+        """Make the respellings and, with `sure`, take the sure answers. Gives all unsaved changes."""
+        from paleoannot.questions.standardize import standardize
+
+        standardize(self._draft, self._asking().take_sure().get(self.dataset.path, ()) if sure else ())
+        return self.changes()
+
+    def todo(self, standard: str = "") -> list[dict[str, Any]]:
+        """The open questions, as `todo --json` gives them."""
+        return [each.to_json() for each in self._asking().todo(standard)]
 
     def edit(
         self, field: str, value: Any, column: Column | str | None = None, interpretation: int = 0
@@ -105,6 +127,13 @@ class LipdFile:
         from paleoannot.field_of_study.payload import dataset_payload
 
         return classify(dataset_payload(self.dataset), use)
+
+    def _asking(self) -> Unattended:
+        from paleoannot.questions.survey import survey
+        from paleoannot.questions.unattended import Unattended
+
+        path = self.dataset.path
+        return Unattended([path], [(path, survey(self.dataset))], pending={path: self._draft.edits})
 
     def _apply(self, edits: Iterable[Edit]) -> None:
         """All of them, or none."""
@@ -174,13 +203,6 @@ def classify(text: str, use: str = "assistant") -> Classification:
     if not isinstance(text, str):
         raise PaleoannotError(f"only text can be classified, not {text!r}")
     return _classifier().classify(text, use)
-
-
-@cache
-def _ranker() -> Ranker:
-    from paleoannot.ranking.loading import load_ranker
-
-    return load_ranker()
 
 
 @cache

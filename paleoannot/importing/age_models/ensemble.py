@@ -12,7 +12,7 @@ from paleoannot.importing.words import is_missing
 from paleoannot.lipd import limits
 from paleoannot.tables.numbers import looks_like_number, writes_decimal_comma
 
-_SAMPLE_ROWS = 12
+_SAMPLE_ROWS = 100
 
 
 class Ensemble(NamedTuple):
@@ -98,9 +98,10 @@ def _depth_place(header: list[str], sample: list[Numbers]) -> tuple[int, int]:
     middle = rows[:, 1:-1]
     spread = np.nanstd(middle, axis=1) + 1e-9
     left, right = (np.nanmax(np.abs(rows[:, end] - np.nanmean(middle, axis=1)) / spread) for end in (0, -1))
-    if max(left, right) < 5 and middle.shape[1] > 10:
+    is_even = len(rows) > 3 and np.ptp(np.diff(rows[:, 0])) < 1e-9
+    if max(left, right) < 5 and middle.shape[1] > 10 and not is_even:
         raise ValueError("it has no column of depths; add one, headed depth")
-    return (first if left >= right or middle.shape[1] <= 10 else len(sample[0]) - 1), first
+    return (first if left >= right or is_even or middle.shape[1] <= 10 else len(sample[0]) - 1), first
 
 
 def _refuse_unless_ages(found: Ensemble) -> None:
