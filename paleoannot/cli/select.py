@@ -68,7 +68,7 @@ def select(
         )
     except FilterError as error:
         raise click.UsageError(str(error)) from None
-    failures = chosen.unreadable
+    failures = chosen.compilation.unreadable
     if (out or tables) and not dry_run:
         failures += _write(chosen, targets if out else {}, tables, force)
     (_print_json if as_json else _print)(chosen)

@@ -161,6 +161,11 @@ class Compilation:
         return next((len(each.stale) for each in self._passes if each.stale), 0)
 
     @property
+    def unreadable(self) -> list[str]:
+        """A message for each such file."""
+        return [f"{path}: {file.problem}" for path, file in self.files.items() if file and file.problem]
+
+    @property
     def is_summarized(self) -> bool:
         """Whether the first pass is done, after which the files can be compared."""
         return not self._passes[0].stale

@@ -40,14 +40,6 @@ class Selection:
     trouble: str = ""  # To be shown: why stored verdicts could not be used.
 
     @property
-    def unreadable(self) -> list[str]:
-        return [
-            f"{path}: {file.problem}"
-            for path, file in self.compilation.files.items()
-            if file and file.problem
-        ]
-
-    @property
     def paths(self) -> list[Path]:
         return list(dict.fromkeys(row.path for row in self.rows))
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import BinaryIO
@@ -97,7 +97,7 @@ def _flat_name(field: Field, item: int) -> str:
     return f"{field.owner}{item + 1 if item else ''}_{_OF_SITE.get(field.key, field.key)}"
 
 
-def headings_of(records: list[Record]) -> list[str]:
+def headings_of(records: Iterable[Record]) -> list[str]:
     return [*FIRST, *sorted({name for record in records for name in record} - {*FIRST})]
 
 

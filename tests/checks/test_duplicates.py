@@ -10,7 +10,7 @@ from paleoannot.checks.duplicates.pairs import find_duplicates
 from paleoannot.checks.duplicates.series import as_series
 from paleoannot.checks.duplicates.verdicts import remember_verdict
 from paleoannot.checks.facts import facts_of
-from paleoannot.checks.folder import check_folder
+from paleoannot.compilation.findings import check_folder
 from paleoannot.lipd import read
 from paleoannot.locations import state_folder
 from tests.checks.running import lines_of, paper, record, run, run_cli, site, wiggles
@@ -172,3 +172,28 @@ def test_verdicts_that_cannot_be_used_are_named_and_the_check_goes_on(tmp_path, 
     result = run(tmp_path)
     assert "cannot be used" in result.stderr and "collection.duplicate" in result.stdout
     assert path.exists() != is_set_aside
+
+
+@pytest.mark.parametrize("place", [{}, ELSEWHERE])
+@pytest.mark.parametrize("order", [np.argsort(VALUES), np.argsort(-VALUES), np.argsort(wiggles(5))])
+def test_a_sorted_copy_is_found(tmp_path, order, place):
+    record(tmp_path / "a.lpd", VALUES)
+    record(tmp_path / "b.lpd", VALUES[order], AGES[order], **place)
+    [line] = duplicates(tmp_path)
+    assert "the same 120 values as d18O there, sorted another way" in line["message"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [(VALUES, VALUES[np.argsort(wiggles(5))]), (np.argsort(VALUES), np.arange(120))],
+)
+def test_shuffled_values_and_sample_numbers_are_no_sorted_copies(tmp_path, one, other):
+    record(tmp_path / "a.lpd", one)
+    record(tmp_path / "b.lpd", other)
+    assert duplicates(tmp_path) == []
+
+
+def test_a_short_copy_is_found_reversed_wherever_it_lies(tmp_path):
+    record(tmp_path / "a.lpd", VALUES[:22])
+    record(tmp_path / "b.lpd", VALUES[:22][::-1] * 2, **ELSEWHERE)
+    assert "rescaled and reversed" in duplicates(tmp_path)[0]["message"]
