@@ -71,9 +71,7 @@ def duplicates(
     else:
         tell(f"Set aside {files}." if run else f"Would set aside {files}; nothing was written.")
     if unclear:
-        tell(
-            f"For {counted(len(unclear), 'pair')}, each file may hold something of its own: choose with --keep."
-        )
+        tell(f"For {counted(len(unclear), 'pair')}, the copy holds something of its own: choose with --keep.")
     if run and run.finish():
         tell("Nothing is deleted, and `paleoannot restore` takes this back.")
     raise SystemExit(int(bool(failures)))

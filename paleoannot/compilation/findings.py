@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from paleoannot.checks import check_dataset, completeness
 from paleoannot.checks.between import compare_files
@@ -14,7 +14,7 @@ from paleoannot.checks.finding import Finding
 from paleoannot.checks.folder import FolderCheck, Report, as_report
 from paleoannot.checks.standards.checklist import Checklist, checklist
 from paleoannot.checks.standards.loading import Standard
-from paleoannot.compilation.index import Part, Pending, keep, look_up, recalled
+from paleoannot.compilation.index import Part, Pending, Result, keep, look_up, recalled
 from paleoannot.compilation.packing import Packed, digest_of, pack
 from paleoannot.compilation.tallies import RuleFindings, Tally, by_rule
 from paleoannot.errors import PaleoannotError
@@ -71,7 +71,7 @@ def _read_back(dataset: Dataset) -> list[Finding]:
     return list(read_back.findings(dataset))
 
 
-CHECKS, FACTS = Part(checked), Part(facts_of)
+CHECKS, FACTS, _READ_BACK = Part(checked), Part(facts_of), Part(_read_back)
 
 
 def check_folder(
@@ -80,22 +80,28 @@ def check_folder(
     standards: Sequence[Standard] = (),
     progress: Callable[[Iterable[Report]], Iterable[Report]] = iter,
     with_pylipd: bool = False,
+    also: tuple[Part[Result], dict[Path, Result]] | None = None,
 ) -> FolderCheck:
-    """Each file alone, and then against the others. `progress` wraps the reports as a progress bar does."""
-    parts = [CHECKS, FACTS, *map(checklist_part, standards), *[Part(_read_back)] * with_pylipd]
+    """Each file alone, and then against the others. `progress` wraps the reports as a progress bar does.
+
+    `also` is a part to work out in the same reading, and the dictionary that takes its results.
+    """
+    lists = {standard.name: checklist_part(standard) for standard in standards}
+    parts: list[Part[Any]] = [CHECKS, FACTS, *lists.values(), *[_READ_BACK] * with_pylipd, *(also or ())[:1]]
     facts: dict[Path, Packed[Facts]] = {}
 
     def reports() -> Iterable[Report]:
         worth = _WORTH_WORKERS_WITH_PYLIPD if with_pylipd else WORTH_WORKERS
-        for path, found in look_up(parts, paths, pending, worth=worth):
-            if isinstance(found, PaleoannotError):
-                yield as_report(path, found)
+        for path, results in look_up(parts, paths, pending, worth=worth):
+            if isinstance(results, PaleoannotError):
+                yield as_report(path, results)
                 continue
-            report, facts[path] = report_of(path, found[0].value), found[1]
-            report.checklists = {
-                each.name: own.value for each, own in zip(standards, found[2:], strict=False)
-            }
-            report.findings += found[-1].value if with_pylipd else []
+            found = dict(zip(parts, results, strict=True))
+            report, facts[path] = report_of(path, found[CHECKS].value), found[FACTS]
+            report.checklists = {name: found[part].value for name, part in lists.items()}
+            report.findings += found[_READ_BACK].value if with_pylipd else []
+            if also:
+                also[1][path] = found[also[0]].value
             yield report
 
     by_path = {report.path: report for report in progress(reports())}

@@ -35,7 +35,8 @@ class LipdFolder:
         plan_outputs(self._places, None)  # Raises if there are no files.
 
     def __repr__(self) -> str:
-        return f"<LipdFolder {', '.join(map(str, self._places))}{f' where {self.query!r}' if self.query else ''}>"
+        where = f" where {self.query!r}" if self.query else ""
+        return f"<LipdFolder {', '.join(map(str, self._places))}{where}>"
 
     def __len__(self) -> int:
         return len(self.series)

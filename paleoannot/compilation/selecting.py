@@ -92,10 +92,7 @@ def select(
 ) -> Selection:
     """With `dated`, only series that can be given in calendar years. Raises FilterError."""
     compilation = Compilation(paths, pending, checks=False, also=[VALUES] * dated)
-    compilation.read_all(progress)
-    Filter(where, compilation, is_finished=True)  # A term such as a standard asks for more of each file.
-    compilation.read_all(progress)
-    chosen = Filter(where, compilation, is_finished=True)
+    chosen = _filter(compilation, where, progress)
     rows = [row for row in chosen.rows() if row.column.is_series or "role" in chosen.keys]
     rows = [row for row in rows if only is None or (row.path, row.column.id) in only]
     left_out = []
@@ -111,6 +108,18 @@ def select(
         for n, m in sorted(instead.items())
     ]
     return Selection([row for n, row in enumerate(rows) if n not in instead], left_out, compilation, trouble)
+
+
+def files_where(paths: Iterable[Path], where: str, progress: Progress = iter) -> list[Path]:
+    """The files that the app's list would show. Raises FilterError."""
+    return _filter(Compilation(paths, checks=False), where, progress).files()
+
+
+def _filter(compilation: Compilation, where: str, progress: Progress) -> Filter:
+    compilation.read_all(progress)
+    Filter(where, compilation, is_finished=True)  # A term such as a standard asks for more of each file.
+    compilation.read_all(progress)
+    return Filter(where, compilation, is_finished=True)
 
 
 def _merit(row: Row) -> tuple[bool, bool, bool, int, int]:

@@ -196,4 +196,4 @@ def test_shuffled_values_and_sample_numbers_are_no_sorted_copies(tmp_path, one, 
 def test_a_short_copy_is_found_reversed_wherever_it_lies(tmp_path):
     record(tmp_path / "a.lpd", VALUES[:22])
     record(tmp_path / "b.lpd", VALUES[:22][::-1] * 2, **ELSEWHERE)
-    assert "rescaled and reversed" in duplicates(tmp_path)[0]["message"]
+    assert "rescaled, reversed" in duplicates(tmp_path)[0]["message"]
