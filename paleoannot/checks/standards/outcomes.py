@@ -28,6 +28,7 @@ BEST_FIRST: tuple[Status, ...] = ("met", "cannot tell", "not met")
 
 _NEAR_SHARE, _NEAR_YEARS = 0.25, 200  # How near an end a date must be: the greater of these.
 _RADIOCARBON_SLACK = 1.2
+_MODERN_BP = 0
 
 
 class Outcome(NamedTuple):
@@ -224,6 +225,10 @@ def _dated(item: Item, ages: list[float], record: Record, column: Column) -> tup
     else:
         marks = {"young end": youngest, "old end": oldest}
         marks = marks if item.test == "end-dates" else {"middle": (youngest + oldest) / 2}
+        # A modern top is dated by its coring, and a record that runs on is dated by what lies beyond.
+        runs_on = record.ages(column)[-1] > oldest and dates[-1] > oldest
+        ends = [youngest] * (youngest <= _MODERN_BP) + [oldest] * runs_on
+        dates = [*dates, *ends] if item.test == "end-dates" else dates
         worst, place = max((min(abs(date - age) for date in dates), place) for place, age in marks.items())
         limit = item.most or max(_NEAR_YEARS, _NEAR_SHARE * (oldest - youngest))
         detail = f"the nearest to the {place} is {_years(worst)} off"
