@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+import socket
 import warnings
 
 import numpy as np
@@ -177,7 +178,8 @@ def test_neighbours_are_not_copies(tmp_path):
 
 
 @pytest.fixture
-def frame(folder):
+def frame(folder, monkeypatch):
+    monkeypatch.delattr(socket, "getaddrinfo")  # Neither we nor the tools that take it may go online.
     with pytest.warns(UserWarning, match="2 with no calendar years"):
         return LipdFolder([folder]).where("interpretation:temperature").frame()
 
@@ -219,7 +221,6 @@ def test_pyleoclim_takes_the_frame(frame):
         value_name=row.paleoData_variableName,
         value_unit=row.paleoData_units,
         archiveType=row.archiveType,
-        control_archiveType=True,
         verbose=False,
     )
     assert (series.time.tolist(), series.value.tolist(), series.lat) == ([-300, 1450], [27, 25.5], 27.9)
