@@ -3,38 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from functools import partial
+from functools import cached_property, partial
+from inspect import isawaitable
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 
-from paleoannot.editing.workspace import Workspace
 from paleoannot.errors import PaleoannotError
-from paleoannot.settings import load_settings
+from paleoannot.settings import load_settings, settings_path
+from paleoannot.ui.actions import Keymap
 from paleoannot.ui.content import WARNING
 from paleoannot.ui.tuning import keep_loaded
 
 if TYPE_CHECKING:
+    from paleoannot.editing.workspace import Workspace
     from paleoannot.field_of_study.classifier import FieldClassifier
     from paleoannot.ranking.ranker import Ranker
 
 Then = Callable[[], Awaitable[object] | object]
 
 
-class BaseApp(App[None]):
+async def run(then: Then | None) -> None:
+    if then and isawaitable(outcome := then()):
+        await outcome
+
+
+class BaseApp(App[None], inherit_bindings=False):
+    ENABLE_COMMAND_PALETTE = False
+
     def __init__(self, models: Path | None = None) -> None:
         super().__init__()
         self.settings = load_settings()
-        self.workspace = Workspace()
-        self.workspace.warn = partial(self.say, style=WARNING)
+        try:
+            self.keymap = Keymap(self.settings.keys)
+        except PaleoannotError as error:
+            raise PaleoannotError(f"{settings_path()}: {error}") from None
         self.farewell: list[str] = []  # Printed once the terminal is given back.
-        self.open_files: list[Path] = []  # The forms complete text from these.
-        self.menu: object = None  # The screen that the demo starts with.
         self.models_folder = models
         self._models: dict[str, Any] = {}
         self._model_locks = {"ranker": Lock(), "classifier": Lock()}
+
+    @cached_property
+    def workspace(self) -> Workspace:
+        from paleoannot.editing.workspace import Workspace  # The first frame does not wait for it.
+
+        workspace = Workspace()
+        workspace.warn = partial(self.say, style=WARNING)
+        return workspace
 
     def say(self, message: str, style: str = "") -> None:
         """Show a message on whichever screen is on top, until the next key."""
@@ -45,17 +62,15 @@ class BaseApp(App[None]):
         raise NotImplementedError
 
     async def open_paths(self, paths: list[Path]) -> None:
-        """Push the screen that suits them: the stepper, a folder's overview, or the import of tables."""
+        """Push the workbench or, for tables, the preview of their import."""
         raise NotImplementedError
 
     async def review(self, then: Then | None = None) -> None:
         """Show the pending changes for saving. `then` runs once all are saved."""
         raise NotImplementedError
 
-    async def back_to_menu(self) -> None:
-        """Leave the file for the menu that it was opened from, if there is one."""
-        if len(self.screen_stack) > 1 and self.screen_stack[-2] is self.menu:
-            await self.pop_screen()
+    async def do_quit(self) -> None:
+        raise NotImplementedError
 
     def fail(self, error: PaleoannotError) -> None:
         """Leave with a message, when there is no way to go on."""

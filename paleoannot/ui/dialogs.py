@@ -1,126 +1,136 @@
-"""Small screens over the current one: a menu, a page of text, a filtered list and a prompt."""
+"""Small screens over the current one: a menu, a page of text, two kinds of list, and prompts."""
 
-from collections.abc import Callable, Sequence
-from inspect import isawaitable
-from typing import ClassVar, NamedTuple
+import os
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Generic, NamedTuple
 
-from textual import events
-from textual.app import ComposeResult
-from textual.containers import Vertical
+from rich.cells import set_cell_size
 from textual.content import Content
-from textual.widget import Widget
 
-from paleoannot.ui.base_app import Then as Then
-from paleoannot.ui.content import ACCENT, MUTED, Part, line, wrapped
-from paleoannot.ui.inputs import TextInput
-from paleoannot.ui.panel import Panel, Rows, more_line
-from paleoannot.ui.screen import Bindings, KeyScreen, command, list_keys
-
-_MENU_WIDTH = 66
-_SMALL_BOX = "width: 70; max-width: 100%; height: auto; padding: 1 1 0 1;"
+from paleoannot.errors import PaleoannotError
+from paleoannot.locations import user_path
+from paleoannot.ui.base_app import BaseApp, Then, run
+from paleoannot.ui.content import (
+    BLANK,
+    GOOD,
+    MUTED,
+    RULE,
+    Lines,
+    Part,
+    fit,
+    framed,
+    joined,
+    keyed,
+    line,
+    padded,
+    paragraphs,
+    rule,
+    wrapped,
+)
+from paleoannot.ui.rows import Row, Rows
+from paleoannot.ui.screen import Hints, KeyScreen
+from paleoannot.ui.textbox import Completer, TextBox, paths_starting
 
 
 class Dialog(KeyScreen):
-    DEFAULT_CSS = """
-    Dialog { align: center middle; background: $background 60%; }
-    Dialog #box {
-        width: 100%;
-        max-width: 110;
-        height: 100%;
-        max-height: 44;
-        padding: 0 1;
-        background: $surface;
-        border: round $primary;
-        border-title-style: bold;
-        border-title-color: $text;
-        border-subtitle-color: $text-muted;
-    }
-    """
-    BINDINGS: ClassVar[Bindings] = [command("escape", "close", "back", show=True)]
+    """Its `body` is framed, over the screen below. With no `most_height`, it is as tall as its body."""
+
+    last_hints: tuple[str, ...] = ("close",)
+    most_width, most_height = 110, 44
 
     def __init__(self, heading: str) -> None:
         super().__init__()
         self.heading = heading
+        self._backdrop: tuple[tuple[int, int], list[str]] | None = None
 
-    def body(self) -> list[Widget]:
-        raise NotImplementedError
+    def position(self) -> Part:
+        return ""
 
-    def compose(self) -> ComposeResult:
-        box = Vertical(*self.body(), self.message_line, self.key_bar, id="box")
-        box.border_title = line(self.heading)
-        yield box
+    def draw(self, width: int, height: int) -> Lines:
+        wide, tall = min(width, self.most_width), min(height, self.most_height or height)
+        foot = self.foot(wide - 4)
+        body = self.body(wide - 4, max(tall - 3, 1))
+        tall = tall if self.most_height else min(len(body) + len(foot) + 3, height)
+        inside = [*padded(body, tall - 2 - len(foot)), *foot]
+        box = framed(inside, wide, tall, (self.heading, "bold"), foot=("", self.position()), is_active=True)
+        left, top = (width - wide) // 2, (height - tall) // 2
+        return [
+            line((set_cell_size(text, left), RULE), box[y - top], (text[left + wide :], RULE))
+            if top <= y < top + tall
+            else line((text, RULE))
+            for y, text in enumerate(self._behind(width, height))
+        ]
 
-    async def action_close(self, then: Then | None = None) -> None:
+    def _behind(self, width: int, height: int) -> list[str]:
+        if not self._backdrop or self._backdrop[0] != (width, height):
+            below = [each for each in self.app.screen_stack if isinstance(each, KeyScreen)]
+            whole = [each for each in below if not isinstance(each, Dialog)]
+            lines = whole[-1].body(width, height - 1) if whole else []
+            self._backdrop = (width, height), [each.plain for each in padded(lines, height)]
+        return self._backdrop[1]
+
+    async def do_close(self, then: Then | None = None) -> None:
         await self.app.pop_screen()
-        await self.run_then(then)
-
-    @staticmethod
-    async def run_then(then: Then | None) -> None:
-        if then and isawaitable(outcome := then()):
-            await outcome
+        await run(then)
 
 
 class Entry(NamedTuple):
-    key: str
     label: str
     then: Then | None
 
 
 class Menu(Dialog):
-    """A question with one key for each answer. `enter` picks none, so holding it decides nothing."""
+    """A question with numbered answers. None is highlighted at first, so holding `enter` decides nothing."""
 
-    DEFAULT_CSS = f"Menu #box {{ {_SMALL_BOX} }}"
+    most_width, most_height = 72, 0
 
-    def __init__(self, heading: str, paragraphs: Sequence[Part], *entries: Entry) -> None:
+    def __init__(self, heading: str, texts: Sequence[Part], *entries: Entry) -> None:
         super().__init__(heading)
-        self._lines = [each for text in paragraphs for each in (*wrapped(text, _MENU_WIDTH, 6), Content())]
-        self._lines += [line((f" {entry.key}  ", ACCENT), entry.label) for entry in entries] + [Content()]
-        self._entries = {entry.key: entry for entry in entries}
+        self._texts, self.entries = texts, Rows(entries, cursor=-1)
 
-    def body(self) -> list[Widget]:
-        panel = Panel(lambda *_: self._lines)
-        panel.styles.height = len(self._lines)
-        return [panel]
+    def parts(self) -> Sequence[object]:
+        return self, self.entries
 
-    async def take_input(self, event: events.Event) -> bool:
-        if entry := self._entries.get(event.key if isinstance(event, events.Key) else ""):
-            await self.action_close(entry.then)
-        return entry is not None
+    def hints(self) -> Hints:
+        return {"pick": ""} if self.entries.cursor < 0 else {"accept": "choose"}
+
+    def body(self, width: int, height: int) -> Lines:
+        entries = self.entries.items
+        rows = self.entries.lines(lambda n, _: keyed(str((n + 1) % 10), entries[n].label), width, len(entries))
+        texts = [each for text in self._texts for each in (BLANK, *wrapped(text, width, 6))]
+        return [*texts[: max(height - len(rows) - 2, 0)], BLANK, *rows]
+
+    async def do_pick(self, number: int) -> None:
+        if 0 < number <= len(self.entries.items):
+            await self.do_close(self.entries.items[number - 1].then)
+
+    async def do_accept(self) -> None:
+        await self.do_pick(self.entries.cursor + 1)
 
 
 class Page(Dialog):
     """Text to scroll through. `lines(width)` is asked again when the width changes."""
 
-    BINDINGS: ClassVar[Bindings] = [
-        *list_keys(),
-        command("space", "move(0, 1)", "page down"),
-        command("q", "close", "back"),
-    ]
-
     def __init__(self, heading: str, lines: Callable[[int], Sequence[Content]]) -> None:
         super().__init__(heading)
-        self.lines = lines
+        self._make, self._width = lines, 0
         self._lines: Sequence[Content] = ()
-        self._width = self._top = 0
-        self._panel = Panel(self._draw)
+        self._tops: Rows[int] = Rows()
 
-    def body(self) -> list[Widget]:
-        return [self._panel]
+    def parts(self) -> Sequence[object]:
+        return self, self._tops
 
-    def renew(self) -> None:
-        """Ask for the lines again."""
-        self._lines = self.lines(self._width)
-        self.action_move(0, 0)
+    def position(self) -> Part:
+        return ("↓ more" if self._tops.cursor + 1 < len(self._tops.items) else "", MUTED)
 
-    def action_move(self, rows: int, pages: int) -> None:
-        room = self._panel.content_size.height - 1
-        self._top = max(0, min(self._top + rows + pages * room, len(self._lines) - room))
-
-    def _draw(self, width: int, height: int) -> list[Content]:
+    def body(self, width: int, height: int) -> Lines:
         if width != self._width:
-            self._width, self._lines = width, self.lines(width)
-        shown = list(self._lines[self._top : self._top + height - 1])
-        return [*shown, more_line(self._top, max(len(self._lines) - self._top - len(shown), 0))]
+            self._width, self._lines = width, self._make(width)
+        self._tops.show(range(max(len(self._lines) - height, 0) + 1))
+        self._tops.page = max(height - 1, 1)
+        return list(self._lines[self._tops.cursor : self._tops.cursor + height])
 
 
 class Item(NamedTuple):
@@ -131,61 +141,155 @@ class Item(NamedTuple):
 class Chooser(Dialog):
     """A list that narrows as the user types."""
 
-    DEFAULT_CSS = "Chooser #gap { height: 1; }"
-    BINDINGS: ClassVar[Bindings] = [command("enter", "choose", "choose", show=True), *list_keys(vim=False)]
+    box: TextBox
 
-    def __init__(self, heading: str, items: list[Item], cursor: int = 0) -> None:
+    def __init__(self, heading: str, items: Sequence[Item], cursor: int = 0) -> None:
         super().__init__(heading)
-        self.box = TextInput(placeholder="Type to narrow the list")
-        self.items = self.shown = items
-        self.rows = Rows(lambda index, _: line(" ", self.shown[index].label), len(items))
-        self.rows.cursor = cursor
+        self.box, self.items = TextBox(placeholder="Type to narrow the list"), items
+        self.rows = Rows(items, cursor=cursor)
 
-    def body(self) -> list[Widget]:
-        return [self.box, Panel(self._draw_note, id="gap"), self.rows]
+    def parts(self) -> Sequence[object]:
+        return self, self.rows
 
-    def on_mount(self) -> None:
-        self.set_focus(self.box)
+    def hints(self) -> Hints:
+        return {"accept": "choose"}
+
+    def position(self) -> Part:
+        return self.rows.position()
+
+    def body(self, width: int, height: int) -> Lines:
+        rows = self.rows.lines(lambda index, _: self.rows.items[index].label, width, height - 2)
+        return [self.box.line(width), rule(width), *(rows or [line(("Nothing matches.", MUTED))])]
 
     def text_changed(self) -> None:
+        """The earlier the first word stands in a row, the higher the row."""
         words = self.box.value.casefold().split()
-        self.shown = [
-            item for item in self.items if all(word in item.label.plain.casefold() for word in words)
-        ]
-        self.rows.show(len(self.shown), 0)
+        found = [item for item in self.items if all(word in item.label.plain.casefold() for word in words)]
+        found.sort(key=lambda item: item.label.plain.casefold().find("".join(words[:1])))
+        self.rows = Rows(found)
 
-    def action_move(self, rows: int, pages: int) -> None:
-        self.rows.move(rows, pages)
+    async def do_accept(self) -> None:
+        if self.rows.current:
+            await self.do_close(self.rows.current.then)
 
-    async def action_choose(self) -> None:
-        if self.shown:
-            await self.action_close(self.shown[self.rows.cursor].then)
 
-    def _draw_note(self, _width: int, _height: int) -> list[Content]:
-        return [line(("" if self.shown else "Nothing matches.", MUTED))]
+class Picker(Dialog, Generic[Row]):
+    """A list to select in. `enter` gives `then` the selected items."""
+
+    def __init__(
+        self,
+        heading: str,
+        items: Sequence[Row],
+        row: Callable[[Row, int], Content],
+        then: Callable[[list[Row]], object],
+        selected: Collection[int] | None = None,
+        note: Part = "",
+        about: Callable[[Row], Part] | None = None,
+        verb: str = "take",
+    ) -> None:
+        """`selected` are indices, and all if None. `about` is shown under the list for the cursor's item."""
+        super().__init__(heading)
+        self.items, self._row, self._then = items, row, then
+        self.note, self._about, self._verb = note, about, verb
+        self.rows = Rows(range(len(items)), key=int)
+        self.rows.selected = set(range(len(items)) if selected is None else selected)
+
+    @property
+    def chosen(self) -> list[Row]:
+        return [self.items[index] for index in self.rows.ticked]
+
+    def parts(self) -> Sequence[object]:
+        return self, self.rows
+
+    def hints(self) -> Hints:
+        count = f"{self._verb} {len(self.rows.selected):,}" if self.rows.selected else f"{self._verb} none"
+        return {"accept": count, "select": "select or let go", "select_all": "all or none"}
+
+    def position(self) -> Part:
+        return self.rows.position()
+
+    def body(self, width: int, height: int) -> Lines:
+        top = [*wrapped(self.note, width, 2), BLANK] if line(self.note).plain else []
+        below = []
+        if self.items:
+            item = self.items[self.rows.cursor]
+            about = self._about(item) if self._about else " ".join(self._row(item, 1000).plain.split())
+            below = [rule(width), *padded(wrapped(about, width, 3), 3 if self._about else 2)]
+        room = height - len(top) - len(below)
+        rows = self.rows.lines(lambda index, wide: self._row(self.items[index], wide), width, room)
+        return [*top, *padded(rows, room), *below]
+
+    async def do_accept(self) -> None:
+        await self.do_close(partial(self._then, self.chosen))
 
 
 class Prompt(Dialog):
-    """Asks for text, typed or pasted."""
+    """Asks for text, typed or pasted. If `then` raises PaleoannotError, the box stays open."""
 
-    DEFAULT_CSS = f"Prompt #box {{ {_SMALL_BOX} }} Prompt TextInput {{ margin-bottom: 1; }}"
-    BINDINGS: ClassVar[Bindings] = [command("enter", "submit", "done", show=True)]
+    most_width, most_height = 72, 0
+    box: TextBox
 
     def __init__(
-        self, heading: str, hint: str, then: Callable[[str], object], text: str = "", optional: bool = False
+        self,
+        heading: str,
+        hint: str,
+        then: Callable[[str], object],
+        text: str = "",
+        optional: bool = False,
+        completer: Completer | None = None,
     ) -> None:
         super().__init__(heading)
-        self.box, self._then, self._is_optional = TextInput(text), then, optional
-        self._hint = [*wrapped((hint, MUTED), _MENU_WIDTH, 4), Content()]
+        self.box = TextBox(text, completer=completer)
+        self._hint, self._then, self._is_optional, self._completer = hint, then, optional, completer
 
-    def body(self) -> list[Widget]:
-        hint = Panel(lambda *_: self._hint)
-        hint.styles.height = len(self._hint)
-        return [hint, self.box]
+    def hints(self) -> Hints:
+        return {"accept": "done", **({"next_tab": "complete"} if self._completer else {})}
 
-    def on_mount(self) -> None:
-        self.set_focus(self.box)
+    def body(self, width: int, height: int) -> Lines:
+        lines = [BLANK, *wrapped((self._hint, MUTED), width, 4), BLANK, line("› ", self.box.line(width - 2))]
+        if self._completer:
+            names = (Path(each).name + os.sep * each.endswith(os.sep) for each in self.box.completions[:40])
+            lines += padded(wrapped(joined(((name, MUTED) for name in names), "  "), width, 2), 2)
+        return lines[-height:]
 
-    async def action_submit(self) -> None:
-        if (text := self.box.value.strip()) or self._is_optional:
-            await self.action_close(lambda: self._then(text))
+    def do_next_tab(self) -> None:
+        """The box has completed all that it can."""
+
+    async def do_accept(self) -> None:
+        if (text := self.box.value) or self._is_optional:
+            app = self.main
+            try:
+                await self.do_close(partial(self._then, text))
+            except PaleoannotError:
+                again = Prompt(self.heading, self._hint, self._then, text, self._is_optional, self._completer)
+                await app.push_screen(again)
+                raise
+
+
+async def ask_for_path(
+    app: BaseApp, heading: str, hint: str, then: Callable[[Path], object], text: str = ""
+) -> None:
+    """`tab` completes it. Quotes are dropped, as terminals add them to a file that is dragged in."""
+    await app.push_screen(
+        Prompt(heading, hint, lambda typed: then(user_path(typed.strip("'\""))), text, completer=paths_starting)
+    )
+
+
+async def ask_for_new_file(
+    app: BaseApp, heading: str, hint: str, name: str, write: Callable[[Path], object]
+) -> None:
+    async def answer(target: Path) -> None:
+        if os.path.lexists(target):
+            raise PaleoannotError(f"{target} exists; give a new name.")
+        await run(partial(write, target))
+        app.say(f"Wrote {target.absolute()}", GOOD)
+
+    await ask_for_path(app, heading, hint, answer, name)
+
+
+async def show_page(app: BaseApp, heading: str, texts: Sequence[Part]) -> None:
+    await app.push_screen(Page(heading, lambda width: paragraphs(texts, width, indent=2)))
+
+
+def labelled(label: Part, width: int, text: Part) -> Content:
+    return line(fit(label, width - 1), " ", text)

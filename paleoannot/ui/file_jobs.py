@@ -1,91 +1,94 @@
 """Running a job on many files from a screen, a round at a time, so that it can be shown and stopped."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
+from textual import events
+
 from paleoannot.errors import PaleoannotError
-from paleoannot.ui.base_app import BaseApp, Then
-from paleoannot.ui.content import ERROR
+from paleoannot.ui.base_app import BaseApp, run
+from paleoannot.ui.content import BLANK, ERROR, INK, Lines, bar, line
 from paleoannot.ui.dialogs import Dialog
-from paleoannot.ui.lists import ProgressDialog
+from paleoannot.ui.screen import Hints
 from paleoannot.ui.tuning import keep_loaded
 from paleoannot.workers import WORTH_WORKERS, for_each_file
 
 Result = TypeVar("Result")
-Arguments = tuple[Any, ...]
+Jobs = Mapping[Path, tuple[Any, ...]]
 Results = list[tuple[Path, Result | PaleoannotError]]
 
 # So few files are done before a dialog could be read. Keys wait for them, and none is lost.
 FEW_FILES = 20
-_ROUND_IN_WORKERS = 64
-_ROUND_IN_THREAD = 6
 
 
 def round_size(in_workers: bool) -> int:
-    return _ROUND_IN_WORKERS if in_workers else _ROUND_IN_THREAD
+    return 64 if in_workers else 6
 
 
-async def one_round(
-    job: Callable[..., Result], arguments: Mapping[Path, Arguments], in_workers: bool
-) -> Results[Result]:
-    results = await asyncio.to_thread(lambda: list(for_each_file(job, arguments, in_workers)))
+async def one_round(job: Callable[..., Result], jobs: Jobs, in_workers: bool) -> Results[Result]:
+    results = await asyncio.to_thread(lambda: list(for_each_file(job, jobs, in_workers)))
     if in_workers:
         keep_loaded()  # Results pile up by the million and are seldom garbage.
     return results
-
-
-async def rounds(
-    job: Callable[..., Result], arguments: Iterable[tuple[Path, Arguments]], total: int
-) -> AsyncGenerator[Results[Result], None]:
-    """`arguments` is read as it is needed, so it can depend on the results so far."""
-    waiting, in_workers = iter(arguments), total >= WORTH_WORKERS
-    while batch := dict(islice(waiting, round_size(in_workers))):
-        yield await one_round(job, batch, in_workers)
 
 
 async def run_on_files(
     app: BaseApp,
     heading: str,
     job: Callable[..., Result],
-    arguments: Mapping[Path, Arguments],
+    jobs: Jobs,
     then: Callable[[Results[Result]], object],
+    writes: bool = False,
 ) -> None:
-    """`then` is given every file's result. It is not called if the user stops the job."""
-    found: Results[Result] = []
-    finish = unless_stopped(app, lambda: then(found))
-    await follow(
-        app, heading, rounds(job, arguments.items(), len(arguments)), len(arguments), found.extend, finish
-    )
+    """`job(path, *jobs[path])` for each file; `then` is given the results.
+
+    If the user stops it, `then` is given those so far if the job `writes`, and otherwise is not called.
+    """
+    if len(jobs) <= FEW_FILES:
+        await run(partial(then, await one_round(job, jobs, False)))
+    else:
+        await app.push_screen(Progress(heading, job, jobs, then, writes))
 
 
-def unless_stopped(app: BaseApp, then: Then) -> Callable[[bool], object]:
-    """For `follow`, after a job that writes nothing."""
-    return lambda is_whole: (then if is_whole else partial(app.say, "Stopped. Nothing was changed."))()
+class Progress(Dialog):
+    most_width, most_height = 72, 0
 
+    def __init__(
+        self, heading: str, job: Callable[..., Any], jobs: Jobs, then: Callable[[Any], object], writes: bool
+    ) -> None:
+        super().__init__(heading)
+        self._job_of_each, self._jobs, self._then, self._writes = job, jobs, then, writes
+        self._results: Results[Any] = []
+        self._is_stopping = False
 
-async def follow(
-    app: BaseApp,
-    heading: str,
-    work: AsyncGenerator[Results[Result], None],
-    total: int,
-    take: Callable[[Results[Result]], object],
-    then: Callable[[bool], object],
-) -> None:
-    """Hand each round to `take`, and then run `then`, told whether the job ran to its end."""
-    if total <= FEW_FILES:
-        async for results in work:
-            take(results)
-        await Dialog.run_then(lambda: then(True))
-        return
+    def on_mount(self) -> None:
+        self.app.run_worker(self._work())  # The app's, since it outlasts this screen.
 
-    async def finish(is_whole: bool) -> None:
+    def hints(self) -> Hints:
+        return {"close": "stop"}
+
+    def body(self, width: int, height: int) -> Lines:
+        done, total = len(self._results), len(self._jobs)
+        count = " stopping…" if self._is_stopping else f" {done:,} of {total:,} files"
+        return [BLANK, line((bar(done / total, max(width - 22, 1)), INK), count)]
+
+    async def take_input(self, event: events.Event) -> None:
+        """No key may edit or quit while files are being written."""
+        self._is_stopping |= isinstance(event, events.Key) and event.key in ("escape", "ctrl+c", "ctrl+q")
+
+    async def _work(self) -> None:
+        app, waiting, in_workers = self.main, iter(self._jobs.items()), len(self._jobs) >= WORTH_WORKERS
+        while not self._is_stopping and (batch := dict(islice(waiting, round_size(in_workers)))):
+            self._results += await one_round(self._job_of_each, batch, in_workers)
+            self.redraw()
+        is_wanted = self._writes or len(self._results) == len(self._jobs)
+        stopped = partial(app.say, "Stopped. Nothing was changed.")
         try:
-            await Dialog.run_then(lambda: then(is_whole))
+            await self.do_close(partial(self._then, self._results) if is_wanted else stopped)
         except PaleoannotError as error:  # No key is being handled by now, which would have shown it.
             app.say(str(error), ERROR)
-
-    await app.push_screen(ProgressDialog(heading, total, work, take, finish))
+        app.redraw()

@@ -3,45 +3,51 @@
 import os
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import find_files
 from paleoannot.locations import user_path
 from paleoannot.tables.reading import is_table
-from paleoannot.ui.content import ACCENT, MUTED, line
-from paleoannot.ui.dialogs import Chooser, Item, Then
-from paleoannot.ui.screen import Bindings, command
+from paleoannot.ui.base_app import Then, run
+from paleoannot.ui.content import ACCENT, MUTED, Part, line
+from paleoannot.ui.dialogs import Chooser, Item
+from paleoannot.ui.screen import Hints
+from paleoannot.ui.textbox import TextBox, paths_starting
 
 
 class FilePicker(Chooser):
-    BINDINGS: ClassVar[Bindings] = [
-        command("left", "parent", "folder above", show=True),
-        command("escape", "close", "quit", show=True),
-    ]
-
     def __init__(self, folder: Path) -> None:
         super().__init__("Open a LiPD file, or a table to make one from", [])
         self._folder = folder
+        self._enter(folder)
 
-    def on_mount(self) -> None:
-        self._enter(self._folder)
+    def hints(self) -> Hints:
+        return {"accept": "open", "previous_column": "folder above", "close": "quit"}
 
-    def action_parent(self) -> None:
+    def position(self) -> Part:
+        return str(self._folder)[-60:], MUTED
+
+    def do_previous_column(self) -> None:
         self._enter(self._folder.parent)
 
-    async def action_close(self, then: Then | None = None) -> None:
+    async def do_close(self, then: Then | None = None) -> None:
         """The picker stays underneath, so that a file that fails to open is no dead end."""
-        await self.run_then(then or self.app.exit)
+        await run(then or self.main.do_quit)
 
-    async def action_choose(self) -> None:
-        typed = user_path(self.box.value)
-        if self.shown or not os.path.exists(self._folder / typed):  # noqa: PTH110
-            await super().action_choose()
-        elif (self._folder / typed).is_dir():
-            self._enter((self._folder / typed).resolve())
+    async def do_accept(self) -> None:
+        typed = self._folder / user_path(self.box.value)
+        if self.rows.items:
+            await super().do_accept()
+        elif os.path.isdir(typed):  # noqa: PTH112
+            self._enter(typed.resolve())
+        elif os.path.exists(typed):  # noqa: PTH110
+            await self.main.open_paths([typed])
         else:
-            await self.main.open_paths([self._folder / typed])
+            raise PaleoannotError(f"{typed}: there is no such file or folder")
+
+    def _completions(self, typed: str) -> list[str]:
+        start = "" if user_path(typed).is_absolute() else f"{self._folder}{os.sep}"
+        return [path.removeprefix(start) for path in paths_starting(start + typed)]
 
     def _enter(self, folder: Path) -> None:
         try:
@@ -61,11 +67,11 @@ class FilePicker(Chooser):
                 for path in tables
             ),
             *(Item(line((f"{path.name}/", ACCENT)), partial(self._enter, path)) for path in folders),
-            Item(line(("../", ACCENT), ("  the folder above", MUTED)), self.action_parent),
+            Item(line(("../", ACCENT), ("  the folder above", MUTED)), self.do_previous_column),
             Item(line(("./", ACCENT), ("   curate every file here and below", MUTED)), self._open_all),
         ]
-        self._folder, self.box.value = folder, ""
-        self.query_one("#box").border_subtitle = line(str(folder))
+        self._folder = folder
+        self.box = TextBox(placeholder="Type a name or a path; tab completes it", completer=self._completions)
         self.text_changed()
         if not (files or tables):
             self.say(

@@ -1,11 +1,14 @@
 """What happens to unsaved work at the end of a run, and at the start of the next."""
 
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from paleoannot.editing.edits import Edit
 from paleoannot.editing.journal import Recalled
+from paleoannot.errors import PaleoannotError
 from paleoannot.text import counted
-from paleoannot.ui.base_app import BaseApp
+from paleoannot.ui.base_app import BaseApp, Then
 from paleoannot.ui.content import WARNING
 from paleoannot.ui.dialogs import Entry, Menu
 
@@ -18,14 +21,12 @@ async def confirm_quit(app: BaseApp) -> None:
     workspace = app.workspace
     if isinstance(app.screen, QuitMenu):
         return
-    if len(workspace.pending) == 1 and not workspace.draft(next(iter(workspace.pending))).changes():
-        workspace.discard()
+    with suppress(PaleoannotError):  # The file may have gone.
+        if len(workspace.pending) == 1 and not workspace.draft(next(iter(workspace.pending))).changes():
+            workspace.discard()
     if not workspace.pending:
         app.exit()
         return
-
-    async def save() -> None:
-        await app.review(then=app.exit)
 
     def discard() -> None:
         workspace.discard()
@@ -35,17 +36,17 @@ async def confirm_quit(app: BaseApp) -> None:
         QuitMenu(
             "Quit",
             [f"{_amount(workspace.pending)} not saved."],
-            Entry("s", "Review and save, then quit", save),
-            Entry("k", "Keep them for next time, and quit", app.exit),
-            Entry("d", "Discard them, and quit", discard),
+            Entry("Review and save, then quit", partial(app.review, app.exit)),
+            Entry("Keep them for next time, and quit", app.exit),
+            Entry("Discard them, and quit", discard),
         )
     )
 
 
 class ResumeMenu(Menu):
-    async def action_close(self, then: object = None) -> None:
+    async def do_close(self, then: Then | None = None) -> None:
         """Backing out resumes too: new answers would otherwise overwrite the old."""
-        await super().action_close(then if callable(then) else self._entries["r"].then)
+        await super().do_close(then or self.entries.items[0].then)
 
 
 async def offer_to_resume(app: BaseApp, recalled: Recalled) -> None:
@@ -66,14 +67,14 @@ async def offer_to_resume(app: BaseApp, recalled: Recalled) -> None:
                 f"The file has changed; left out {counted(len(refused), 'answer')}. {refused[0]}", WARNING
             )
         else:
-            app.say("Resumed. n goes to the next open question.")
+            app.say("Resumed.")
 
     await app.push_screen(
         ResumeMenu(
             "Unsaved work",
             [f"{_amount(edits)} left unsaved from last time.", *recalled.messages],
-            Entry("r", "Resume with them", resume),
-            Entry("d", "Discard them", lambda: app.workspace.discard_recalled(recalled)),
+            Entry("Resume with them", resume),
+            Entry("Discard them", lambda: app.workspace.discard_recalled(recalled)),
         )
     )
 

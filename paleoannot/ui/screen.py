@@ -1,183 +1,109 @@
-"""What every screen shares: commands on plain keys, a key bar, a message line and typed text."""
+"""What every screen shares: it draws itself as lines, takes keys by the registry, and has a key bar."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from functools import cached_property
-from pathlib import Path
-from typing import ClassVar, cast
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, cast
 
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.app import ComposeResult
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Input
 
-from paleoannot.ui.base_app import BaseApp
-from paleoannot.ui.content import ACCENT, line, wrapped
-from paleoannot.ui.inputs import type_into
+from paleoannot.ui.actions import ACTIONS
+from paleoannot.ui.base_app import BaseApp, run
+from paleoannot.ui.content import BLANK, Lines, joined, keyed, line, padded, spread, wrapped
 from paleoannot.ui.panel import Panel
+from paleoannot.ui.textbox import TextBox
 
-Bindings = list[BindingType]
+Hints = dict[str, str]  # Actions for the key bar, most useful first, each with its label if not the usual.
 _MESSAGE_LINES = 5
 
 
-def command(keys: str, action: str, label: str, help: str = "", show: bool = False, id: str = "") -> Binding:
-    """One command feeds its key, the key bar (if `show`), help and the palette (if it has `help`).
-
-    Priority bindings run in the order typed. Others pass through each widget's queue, where
-    keys typed ahead can overtake the key that should have changed their meaning.
-    """
-    name = id or action.removeprefix("app.").partition("(")[0]
-    return Binding(keys, action, label, show=show, priority=True, tooltip=help, id=name if help else None)
-
-
-EVERYWHERE: Bindings = [
-    command("s", "app.save", "save", "Review the pending changes, then save", show=True),
-    command("question_mark,f1", "app.help", "help", "Show the keys", show=True),
-    command("colon", "app.command_palette", "commands", "Search all commands by name"),
-    command("q", "app.quit", "quit", "Quit, asking first if anything is unsaved", show=True),
-]
-
-
-NO_VALUE_KEYS: Bindings = [
-    command(
-        "minus", "no_value('none applies')", "none applies", "Answer that none applies", id="none_applies"
-    ),
-    command(
-        "exclamation_mark",
-        "no_value('not known')",
-        "not known",
-        "Answer that it is not known",
-        id="not_known",
-    ),
-]
-
-
-def option_keys(accept: str, pick: str) -> Bindings:
-    """For a screen that offers numbered options. The arguments are the help for `enter` and for a digit."""
-    return [
-        command("enter", "accept", "accept", accept, show=True),
-        replace(command("1", "pick(1)", "pick", show=True), key_display="1-0", tooltip=pick),
-        *(command(str(number % 10), f"pick({number})", "pick") for number in range(2, 11)),
-        command("up,k", "move(-1)", "up", "Highlight the option above", id="up"),
-        command("down,j", "move(1)", "down", "Highlight the option below", id="down"),
-        command("slash", "search", "search", "Search terms and synonyms, or type your own text", show=True),
-    ]
-
-
-def list_keys(vim: bool = True) -> Bindings:
-    """For a screen with `action_move(rows, pages)`."""
-    return [
-        command("up,k" if vim else "up", "move(-1, 0)", "up"),
-        command("down,j" if vim else "down", "move(1, 0)", "down"),
-        command("pageup", "move(0, -1)", "page up"),
-        command("pagedown", "move(0, 1)", "page down"),
-        command("home", "move(0, -1000000)", "first"),
-        command("end", "move(0, 1000000)", "last"),
-    ]
-
-
 class KeyScreen(Screen[None], inherit_bindings=False):
-    """Subclasses yield `self.message_line` and then `self.key_bar` last in `compose`.
-
-    While an Input has the focus, letters are text and not commands. Give the focus with `set_focus`,
-    which acts at once: `Widget.focus` acts only after the keys that are already waiting.
-    """
-
     AUTO_FOCUS = ""
-    INTRODUCTION: ClassVar[str] = ""  # Paragraphs for the help page.
+    introduction = ""  # Paragraphs for the help page.
+    last_hints: tuple[str, ...] = ("help",)  # They keep their place in the key bar, however narrow.
 
     def __init__(self) -> None:
         super().__init__()
-        self.message = Content()
-        self.message_line = Panel(lambda width, _: self._message_lines(width), id="message")
-        self.key_bar = Panel(self._draw_keys, id="keys")
+        self.message = BLANK
+        self.box: TextBox | None = None  # While there is one, letters are text and not actions.
+        self._panel = Panel(self.draw)
 
     @property
     def main(self) -> BaseApp:
         return cast(BaseApp, self.app)
 
+    def compose(self) -> ComposeResult:
+        yield self._panel
+
+    def body(self, width: int, height: int) -> Lines:
+        raise NotImplementedError
+
+    def parts(self) -> Sequence[object]:
+        """Whose `do_NAME` methods are the actions. The first that has one, and `can(NAME)`, does it."""
+        return [self]
+
+    def hints(self) -> Hints:
+        return {}
+
     async def ready(self) -> None:
         """Keys wait for this, so that none typed early is lost or misread."""
 
+    def text_changed(self) -> None:
+        """A key or a paste has changed the text of the box."""
+
+    def draw(self, width: int, height: int) -> Lines:
+        foot = [line(" ", each) for each in self.foot(width - 2)]
+        return [*padded(self.body(width, height - 1), height - 1)[: max(height - len(foot), 0)], *foot]
+
     def redraw(self) -> None:
         """Called after every key."""
-        for panel in self.query(Panel):
-            panel.redraw()
+        self._panel.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
 
     def say(self, message: str, style: str = "") -> None:
-        """Shown until the next key: in the key bar if it fits, which leaves the layout still."""
+        """Shown in the key bar until the next key."""
         self.message = line((message, style))
-        height = len(self._message_lines(self.key_bar.content_size.width or self.app.size.width - 2))
-        self.message_line.styles.height = height
-        self.message_line.display = bool(height)
-        if message:
-            self.message_line.redraw()
-            self.key_bar.redraw()
-
-    async def take_input(self, event: events.Event) -> bool:
-        """Offered each key and paste first. What is not taken goes to the bindings."""
-        if isinstance(box := self.focused, Input):
-            before = box.value
-            taken = await type_into(box, event)
-            if box.value != before:
-                self.text_changed()
-            return taken
-        return False
-
-    def text_changed(self) -> None:
-        """Called, before the next key, when a key or a paste has changed the Input that has the focus."""
-
-    def saved_elsewhere(self, path: Path, copy: Path) -> None:
-        """The file at `path` has been saved as `copy`."""
-
-    @cached_property
-    def all_commands(self) -> list[tuple[list[str], Binding]]:
-        """Each command with its keys as shown, the user's own included."""
-        found: dict[str, tuple[list[str], Binding]] = {}
-        for binding in self.declared_bindings():
-            keys = self.main.settings.keys.get(binding.id or "", binding.key).split(",")
-            shown = [
-                binding.key_display or self.app.get_key_display(binding.with_key(key.strip())) for key in keys
-            ]
-            # A subclass may give a key a new label. Its further keys for the same action are extras.
-            if binding.action not in found or found[binding.action][1].key == binding.key:
-                found[binding.action] = (shown, binding)
-        return sorted(
-            found.values(), key=lambda each: each[1].action.startswith("app.") or each[1].action == "close"
-        )
-
-    def commands(self) -> list[tuple[list[str], Binding]]:
-        """Those that apply now."""
-        return [
-            (keys, binding)
-            for keys, binding in self.all_commands
-            if self.check_action(binding.action.partition("(")[0], ())
-        ]
-
-    def key_hints(self) -> list[tuple[str, str]]:
-        """Each key and label for the key bar."""
-        return [(keys[0], binding.description) for keys, binding in self.commands() if binding.show]
 
     def key_for(self, action: str) -> str:
-        """Empty if this screen has no such command."""
-        return next((keys[0] for keys, binding in self.all_commands if binding.action == action), "")
+        return next(iter(self.main.keymap.shown(action)), ":")
 
-    @classmethod
-    def declared_bindings(cls) -> list[Binding]:
-        screens = [base for base in reversed(cls.__mro__) if issubclass(base, KeyScreen)]
-        return [binding for base in screens for binding in vars(base).get("BINDINGS", ())]
+    def hint(self, action: str, label: str = "") -> Content:
+        return keyed(self.key_for(action), label or ACTIONS[action].label)
 
-    def _message_lines(self, width: int) -> list[Content]:
-        return wrapped(self.message, width, _MESSAGE_LINES) if self.message.cell_length > width else []
+    def handler(self, action: str) -> Callable[..., Any] | None:
+        """What does the action now, if anything can."""
+        for part in (*self.parts(), self.app):
+            if (method := getattr(part, f"do_{action}", None)) and getattr(part, "can", bool)(action):
+                return cast("Callable[..., Any]", method)
+        return None
 
-    def _draw_keys(self, width: int, _height: int) -> list[Content]:
-        hints = [line((key, ACCENT), " ", label) for key, label in self.key_hints()]
-        said = self.message if self.message.cell_length <= width else Content()
-        room = width - said.cell_length if said else width + 2
-        while sum(hint.cell_length + 2 for hint in hints) > room:
-            # Save, help and quit come last, and go last.
-            del hints[-len(EVERYWHERE) if len(hints) >= len(EVERYWHERE) else -1]
-        keys = Content("  ").join(hints)
-        return [line(said, " " * (width - said.cell_length - keys.cell_length), keys) if said else keys]
+    async def take_input(self, event: events.Event) -> None:
+        before = self.box.text if self.box else ""
+        if self.box and self.box.take(event):
+            if self.box.text != before:
+                self.text_changed()
+        elif isinstance(event, events.Key):
+            for action in self.main.keymap.actions(event.key, event.character):
+                if method := self.handler(action):
+                    keys = self.main.keymap.keys(action)
+                    await run(partial(method, keys.index(event.key) + 1) if action == "pick" else method)
+                    return
+
+    def foot(self, width: int) -> Lines:
+        if self.message.cell_length > width:
+            return wrapped(self.message, width, _MESSAGE_LINES)
+        hints = self.hints()
+        last = [action for action in self.last_hints if not self.box or action == "close"]
+        hints |= {action: hints.pop(action, "") for action in last}
+        shown = [self.hint(action, label) for action, label in hints.items() if self.handler(action)]
+        room = width - self.message.cell_length if self.message.plain else width + 2
+        while shown and sum(each.cell_length + 2 for each in shown) > room:
+            del shown[-len(last) - 1 if len(shown) > len(last) else 0]
+        keys = joined(shown, "  ")
+        return [spread(self.message, keys, width) if self.message.plain else keys]

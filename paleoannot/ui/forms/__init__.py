@@ -1,1 +1,1 @@
-"""The forms that edit every field of a data set or a column."""
+"""The one form, and what it edits: an open file, or one that is about to be written."""

@@ -1,268 +1,230 @@
-"""A form: its sections down the side, and the fields of one of them beside. Each field is a step of undo."""
+"""The form: its sections down the side, and the fields of one of them beside."""
 
-from pathlib import Path
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from textual import events
-from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
-from textual.widget import Widget
-from textual.widgets import Label
 
-from paleoannot import names
-from paleoannot.columns.renaming import consequence
 from paleoannot.editing.citations import looks_like_citation
-from paleoannot.editing.edits import Edit, RefusedEditError, current_value, is_standard, make_edit
-from paleoannot.editing.setting import citation_edits
-from paleoannot.editing.workspace import Step
-from paleoannot.lipd import Column, Dataset
+from paleoannot.errors import PaleoannotError
 from paleoannot.schema.address import Address
-from paleoannot.schema.fields import COLUMN_OWNERS, DATASET_OWNERS, fields_of
-from paleoannot.text import printable
-from paleoannot.ui.content import ACCENT, ERROR, GOOD, MUTED, WARNING, line, wrapped
-from paleoannot.ui.dialogs import Dialog, Prompt
-from paleoannot.ui.forms.completion import FieldSuggester, UsedValues, values_in
-from paleoannot.ui.forms.sections import Section, sections_of
-from paleoannot.ui.inputs import TextInput
-from paleoannot.ui.panel import Panel, Rows
-from paleoannot.ui.screen import Bindings, command
+from paleoannot.schema.fields import LISTS, Owner, fields_of
+from paleoannot.schema.values import NoValue
+from paleoannot.ui.content import (
+    ACCENT,
+    ERROR,
+    GOOD,
+    MUTED,
+    RULE,
+    Lines,
+    Part,
+    beside,
+    fit,
+    line,
+    padded,
+    paragraphs,
+    rule,
+)
+from paleoannot.ui.dialogs import Dialog
+from paleoannot.ui.rows import Rows
+from paleoannot.ui.screen import Hints
+from paleoannot.ui.textbox import Completer, TextBox, paths_starting, starting_among
+from paleoannot.vocabulary import load_vocabulary
 
-_IN_THE_LIST = {"enter_section", "remove", "shift", "cite", "undo", "redo", "save", "close"}
-_IN_A_FIELD = {"next_field", "leave_field"}
+_TITLES = {
+    "dataset": "Data set",
+    "geo": "Site",
+    "column": "Column",
+    "calibration": "Calibration",
+    "physicalSample": "Sample",
+}
+_SIDE_WIDTH, _LABEL_WIDTH, _ABOUT_HEIGHT = 20, 22, 4
+_CITING = "Paste a reference, BibTeX or RIS, or type the path of a file that holds it, to fill the fields."
 
 
-class FieldRow(Horizontal):
-    def __init__(self) -> None:
-        self.label, self.box = Label(), TextInput()
-        self.shown = ""  # The text that the box was given, to tell whether the user has changed it.
-        super().__init__(self.label, self.box)
+class Section(NamedTuple):
+    title: str
+    addresses: tuple[Address, ...]
+    item: Address | None = None  # The publication, grant or interpretation that it shows.
+    is_new: bool = False  # Filling any of its fields adds the item.
+
+
+def sections_of(owner: Owner, column: str = "", count: int = 0) -> list[Section]:
+    """From the declared fields. `count` is how many items of a list there are."""
+    fields = fields_of(owner)
+    if owner not in LISTS:
+        return [
+            Section(name or _TITLES[owner], tuple(Address(column, f.name) for f in fields if f.section == name))
+            for name in dict.fromkeys(field.section for field in fields)
+        ]
+    sections = []
+    for index in range(count + 1):
+        item = Address(column, owner, index)
+        addresses = (*[item] * (owner == "pub"), *(Address(column, field.name, index) for field in fields))
+        title = item.label.capitalize() if index < count else f"New {LISTS[owner]}"
+        sections.append(Section(title, addresses, item, index == count))
+    return sections
 
 
 class Form(Dialog):
-    DEFAULT_CSS = """
-    Form #sections { width: 21; border-right: solid $foreground 25%; }
-    Form #rows { height: 1fr; padding-left: 1; scrollbar-size-vertical: 1; }
-    Form FieldRow { height: 1; }
-    Form.-wide FieldRow { margin-bottom: 1; }
-    Form FieldRow > Label { width: 22; }
-    Form #about { border-top: solid $foreground 25%; }
-    """
-    INTRODUCTION = (
-        "A field is changed when you leave it, and nothing is written until you save. Empty a field to clear "
-        'it, or type "none applies" or "not known" to say why it is empty.\n\n'
-        "The right arrow takes the faint completion, which comes from the open files. BibTeX or RIS that is "
-        "pasted anywhere in the data set's form fills a publication."
-    )
-    BINDINGS: ClassVar[Bindings] = [
-        command(
-            "enter,right,tab", "enter_section", "edit", "Edit this section", show=True, id="edit_section"
-        ),
-        command("enter,tab", "next_field(1)", "next field", show=True),
-        command("shift+tab", "next_field(-1)", "previous field"),
-        command("up,k", "move(-1)", "up", "The field or section above", id="up"),
-        command("down,j", "move(1)", "down", "The field or section below", id="down"),
-        command("pageup", "turn(-1)", "previous section"),
-        command("pagedown", "turn(1)", "next section"),
-        command("b", "cite", "BibTeX/RIS", "Fill a publication from BibTeX or RIS", show=True),
-        command("d", "remove", "remove", "Remove this publication, grant or interpretation", show=True),
-        command("left_square_bracket", "shift(-1)", "earlier", "Move it up", show=True, id="move_earlier"),
-        command("right_square_bracket", "shift(1)", "later", "Move it down", show=True, id="move_later"),
-        command("u", "undo", "undo", "Undo the last change"),
-        command("r", "redo", "redo", "Redo it"),
-        command("s", "save", "save", "Review the pending changes, then save", show=True),
-        command("question_mark,f1", "app.help", "help", "Show the keys"),
-        command("escape", "leave_field", "done", show=True),
-        command("escape", "close", "back", show=True),
-    ]
+    """Subclasses say what the sections are, and read and set the fields."""
 
-    def __init__(self, path: Path, dataset: Dataset, start: Address, used: UsedValues) -> None:
-        column = dataset.by_position.get(start.column)
-        super().__init__(f"Column {column.id}, {column.name}" if column else f"{dataset.name}: the data set")
-        self.path, self._start, self._used = path, start, used
-        self._sections = sections_of(column or dataset)
-        self._list = Rows(self._section_line, len(self._sections), id="sections")
-        most = max(len(fields_of(owner)) for owner in (COLUMN_OWNERS if column else DATASET_OWNERS))
-        self._rows = [FieldRow() for _ in range(most)]
-        self._row: int | None = None  # None while the keys go to the list of sections.
-        self._warned: tuple[Address, str] | None = None  # A rename whose consequence has been shown.
-        used.add(values_in(dataset))
+    most_height = 32
 
-    @property
-    def dataset(self) -> Dataset:
-        return self.main.workspace.draft(self.path).dataset
+    def __init__(self, heading: str, start: Address) -> None:
+        super().__init__(heading)
+        self.sections, self.fields = Rows(self.list_sections()), Rows[Address]()
+        self._shown = ""  # The text that the box was given, to tell whether the user has changed it.
+        self.go_to(start)
 
-    @property
-    def target(self) -> Dataset | Column:
-        return self.dataset.by_position.get(self._start.column, self.dataset)
+    def list_sections(self) -> list[Section]:
+        raise NotImplementedError
+
+    def value(self, address: Address) -> str:
+        raise NotImplementedError
+
+    def set_value(self, address: Address, text: str) -> None:
+        """Raises PaleoannotError if it is refused. A whole publication is set from a citation."""
+        raise NotImplementedError
+
+    def label(self, address: Address) -> Part:
+        return "from a reference" if address.is_whole_item else address.definition.label
+
+    def about(self, address: Address) -> Sequence[Part]:
+        if address.is_whole_item:
+            return [_CITING]
+        return [line(address.definition.help, (f"  {address.name}", MUTED))]
+
+    def known(self, address: Address) -> Sequence[str]:
+        """The texts that the field completes to."""
+        is_listed = address.definition.vocabulary
+        return sorted(load_vocabulary().terms(address.field), key=len) if is_listed else []
+
+    def completer(self, address: Address) -> Completer:
+        if address.is_whole_item:
+            return paths_starting
+        return starting_among(lambda: [*self.known(address), *NoValue])
 
     @property
     def section(self) -> Section:
-        return self._sections[self._list.cursor]
+        return self.sections.items[self.sections.cursor]
 
-    def body(self) -> list[Widget]:
-        rows = VerticalScroll(*self._rows, id="rows", can_focus=False)
-        about = Panel(self._draw_about, id="about")
-        about.styles.height = 4
-        return [Horizontal(self._list, rows), about]
+    @property
+    def address(self) -> Address:
+        return self.fields.items[self.fields.cursor]
 
-    def on_mount(self) -> None:
-        self._go_to(self._start)
-        self.run_worker(self._used.read(self.main.open_files))
+    def go_to(self, address: Address) -> None:
+        """Into the field's box; or else to the first section of its column, or of the data set."""
+        sections = self.list_sections()
+        holding = [n for n, each in enumerate(sections) if address in each.addresses]
+        nearest = (n for n, each in enumerate(sections) if each.addresses[0].column == address.column)
+        place = holding[0] if holding else next(nearest, 0)
+        self.show(place, sections[place].addresses.index(address) if holding else 0, bool(holding))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in (_IN_A_FIELD if self._row is None else _IN_THE_LIST):
-            return False
-        if action in ("remove", "shift"):
-            return bool(self.section.item) and not self.section.is_new
-        return action != "cite" or not self._start.column
+    def show(self, section: int, row: int, is_typing: bool) -> None:
+        self.sections.show(self.list_sections())
+        self.sections.go(section)
+        self.fields.show(self.section.addresses)
+        self.fields.go(row)
+        self._shown = "" if self.address.is_whole_item else self.value(self.address)
+        self.box = TextBox(self._shown, completer=self.completer(self.address)) if is_typing else None
 
-    async def take_input(self, event: events.Event) -> bool:
-        if isinstance(event, events.Paste) and not self._start.column and looks_like_citation(event.text):
-            if self._commit():
-                self._cite(event.text)
+    def commit(self) -> bool:
+        """Set the field to what the box holds. False, with the reason shown, if that is refused."""
+        if self.box is None or self.box.text == self._shown:
             return True
-        return await super().take_input(event)
-
-    def action_enter_section(self) -> None:
-        self._show(self._list.cursor, 0)
-
-    def action_move(self, step: int) -> None:
-        if self._row is None:
-            self._show(self._list.cursor + step, None)
-        else:
-            self.action_next_field(step)
-
-    def action_next_field(self, step: int) -> None:
-        if self._row is None or not self._commit():
-            return
-        section, row = self._list.cursor, self._row + step
-        if row in range(len(self.section.addresses)):
-            self._show(section, row)
-        elif section + step in range(len(self._sections)):
-            self._show(section + step, 0 if step > 0 else len(self._sections[section - 1].addresses) - 1)
-        else:
-            self._show(section, None)
-
-    def action_turn(self, step: int) -> None:
-        if self._commit():
-            self._show(self._list.cursor + step, None if self._row is None else 0)
-
-    def action_leave_field(self) -> None:
-        """What was refused is dropped, so that there is always a way out."""
-        self._commit()
-        self._warned = None
-        self._show(self._list.cursor, None)
-
-    def action_remove(self) -> None:
-        if item := self.section.item:
-            self._do(f"{item.label}: removed", [make_edit(self.target, item.field, "", item.item)])
-            self._show(self._list.cursor, None)
-            self.say(f"Removed. {self.key_for('undo')} brings it back.")
-
-    def action_shift(self, step: int) -> None:
-        item, place = self.section.item, self._list.cursor + step
-        if item and item.item + step >= 0 and not self._sections[place].is_new:
-            self._do(
-                f"{item.label}: moved", [make_edit(self.target, item.field, item.item + step, item.item)]
-            )
-            self._show(place, None)
-
-    async def action_cite(self) -> None:
-        hint = "Paste BibTeX or RIS, or type the path of a file that holds it."
-        await self.app.push_screen(CitationPrompt("Fill a publication", hint, self._cite))
-
-    def action_undo(self) -> None:
-        self._retrace("Undid", self.main.workspace.undo())
-
-    def action_redo(self) -> None:
-        self._retrace("Redid", self.main.workspace.redo())
-
-    async def action_save(self) -> None:
-        await self.action_close(self.main.review)
-
-    def _retrace(self, verb: str, step: Step | None) -> None:
-        self._show(self._list.cursor, None)
-        self.say(f"{verb} {step.label}" if step else "There is nothing more.")
-
-    def _cite(self, given: str) -> None:
-        item = self.section.item
-        edits = citation_edits(self.dataset, given, near=item.item if item and item.field == "pub" else None)
-        self._do("publication: filled from a citation", edits)
-        self._go_to(filled := Address("", "pub", edits[0].address.item))
-        self.say(f"Filled {filled.label}.", GOOD)
-
-    def _commit(self) -> bool:
-        """Make the edit that the box holds. False, with the reason shown, if it is not made."""
-        if self._row is None or (text := self._rows[self._row].box.value) == self._rows[self._row].shown:
-            return True
-        address, target = self.section.addresses[self._row], self.target
         try:
-            edit = make_edit(target, address.field, text, address.item)
-            is_rename = address.field == names.NAME and self._warned != (address, text)
-            if is_rename and isinstance(target, Column) and (warning := consequence(target, edit.text)):
-                self._warned = address, text
-                self.say(f"Not renamed yet: {warning} To rename it all the same, press enter again.", WARNING)
-                return False
-            self._do(f"{address.label}: {edit.text or 'cleared'}", [edit])
-        except RefusedEditError as error:
-            self.say(f"Not changed: {error.reason}.", ERROR)
+            self.set_value(self.address, self.box.text if self.address.is_whole_item else self.box.value)
+        except PaleoannotError as error:
+            self.say(f"Not changed: {str(getattr(error, 'reason', error)).rstrip('.')}.", ERROR)
             return False
-        if edit.text and not is_standard(address.field, edit.text, address.column.startswith("c")):
-            self.say(f"“{edit.text}” is not a standard term.", WARNING)
+        self._shown = self.box.text
         return True
 
-    def _do(self, label: str, edits: list[Edit]) -> None:
-        self.main.workspace.do(Step(label, {self.path: edits}))
-        self._sections = sections_of(self.target)
+    async def take_input(self, event: events.Event) -> None:
+        if isinstance(event, events.Paste) and looks_like_citation(event.text):
+            if self.address.is_whole_item or self.commit():
+                self.cite(event.text)
+                self.say("Filled the publication.", GOOD)
+        else:
+            await super().take_input(event)
 
-    def _go_to(self, address: Address) -> None:
-        self._sections = sections_of(self.target)
-        for place, section in enumerate(self._sections):
-            if address == section.item or address in section.addresses:
-                self._show(place, None if address == section.item else section.addresses.index(address))
-                return
-        self._show(0, None)
+    def cite(self, text: str) -> None:
+        raise NotImplementedError
 
-    def _show(self, section: int, row: int | None) -> None:
-        target = self.target
-        self._sections = sections_of(target)
-        self._list.show(len(self._sections), section)
-        addresses = self.section.addresses
-        self._row = None if row is None else min(row, len(addresses) - 1)
-        for index, each in enumerate(self._rows):
-            each.display = index < len(addresses)
-            if each.display:
-                field = addresses[index].definition
-                each.label.update(
-                    line((f"▸{field.label}", ACCENT) if index == self._row else f" {field.label}")
-                )
-                each.shown = printable(current_value(target, field.name, addresses[index].item))
-                each.box.suggester = FieldSuggester(field, self.dataset, self._used, each.shown)
-                each.box.show(each.shown)
-                if index != self._row:
-                    each.box.cursor_position = 0
-        self.set_focus(None if self._row is None else self._rows[self._row].box)
+    def hints(self) -> Hints:
+        if self.box:
+            return {"accept": "next field", "previous_tab": "previous", "close": "stop typing"}
+        return {"accept": "type here", "next_column": "section", "clear": "", "remove": "", "save": ""}
+
+    def _step(self, step: int) -> None:
+        if self.commit():
+            section, row = self.sections.cursor, self.fields.cursor + step
+            if row not in range(len(self.fields.items)) and section + step in range(len(self.sections.items)):
+                section, row = section + step, 0 if step > 0 else 1_000
+            self.show(section, row, self.box is not None)
+
+    def _turn(self, step: int) -> None:
+        if self.commit():
+            self.show(self.sections.cursor + step, 0, self.box is not None)
+
+    def do_up(self) -> None:
+        self._step(-1)
+
+    def do_down(self) -> None:
+        self._step(1)
+
+    def do_page_up(self) -> None:
+        self._turn(-1)
+
+    def do_page_down(self) -> None:
+        self._turn(1)
+
+    do_previous_tab, do_next_tab = do_up, do_down
+    do_previous_column, do_next_column = do_page_up, do_page_down
+
+    async def do_accept(self) -> None:
+        if self.box:
+            self._step(1)
+        else:
+            self.do_edit()
+
+    def do_edit(self) -> None:
+        self.show(self.sections.cursor, self.fields.cursor, True)
+
+    def do_clear(self) -> None:
+        if not (self.box or self.address.is_whole_item):
+            self.set_value(self.address, "")
+
+    async def do_close(self, then: object = None) -> None:
+        """What was refused is dropped, so that there is always a way out."""
+        if self.box and not then:
+            self.commit()
+            self.show(self.sections.cursor, self.fields.cursor, False)
+        else:
+            await super().do_close(then if callable(then) else None)
+
+    def body(self, width: int, height: int) -> Lines:
+        room, side = height - _ABOUT_HEIGHT - 1, min(_SIDE_WIDTH, width // 3)
+        sections = padded(self.sections.lines(self._section_line, side, room, is_lit=False), room)
+        fields = self.fields.lines(self._field_line, width - side - 1, room, is_lit=self.box is None)
+        texts = [*self.about(self.address)]
+        text = self.box.value if self.box else self._shown
+        if len(text) > width - side - _LABEL_WIDTH - 4:
+            texts = [text]
+        elif self.box and (self.box.text != self._shown or not text) and self.box.completions[2:]:
+            texts.append((", ".join(self.box.completions[:60]), MUTED))
+        return [*beside(sections, fields, side, ("│", RULE)), rule(width), *paragraphs(texts, width)]
 
     def _section_line(self, index: int, _width: int) -> Content:
-        section = self._sections[index]
-        return line((section.title, MUTED if section.is_new else ""))
+        section = self.sections.items[index]
+        return line((section.title, ACCENT if index == self.sections.cursor else MUTED * section.is_new))
 
-    def _draw_about(self, width: int, height: int) -> list[Content]:
-        if self._row is None:
-            item = self.section.item
-            what = f"Fill any field to add {item.label}. " if item and self.section.is_new else ""
-            return wrapped((f"{what}↑ and ↓ choose a section, and enter edits it.", MUTED), width, height)
-        address, text = self.section.addresses[self._row], self._rows[self._row].box.value
-        if len(text) > self._rows[self._row].box.content_size.width > 0:
-            return wrapped(text, width, height)
-        return wrapped(line(address.definition.help, (f"  {address.name}", MUTED)), width, height)
-
-
-class CitationPrompt(Prompt):
-    """RIS needs its line breaks, which a one-line box would lose."""
-
-    async def take_input(self, event: events.Event) -> bool:
-        if isinstance(event, events.Paste) and looks_like_citation(text := event.text):
-            await self.action_close(lambda: self._then(text))
-            return True
-        return await super().take_input(event)
+    def _field_line(self, index: int, width: int) -> Content:
+        address = self.fields.items[index]
+        label = fit(self.label(address), min(_LABEL_WIDTH, width // 2))
+        if self.box and index == self.fields.cursor:
+            return line((label.plain, ACCENT), self.box.line(width - label.cell_length))
+        value = "" if address.is_whole_item else self.value(address)
+        return line(label if label.spans else (label.plain, MUTED), value[:width])

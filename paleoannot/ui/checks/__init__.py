@@ -1,1 +1,0 @@
-"""Screens for findings, readiness and duplicates, of one file or of a folder."""

@@ -1,1 +1,0 @@
-"""Fields of study in the app: the pane, the list for one file, and the list for many."""

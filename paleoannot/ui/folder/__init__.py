@@ -1,1 +1,0 @@
-"""The screens for curating many files at once."""

@@ -1,1 +1,0 @@
-"""The screen that steps through one file."""
