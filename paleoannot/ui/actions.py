@@ -62,7 +62,6 @@ _GROUPS = {
         ("none_applies", "minus", "none applies", "Answer that none applies"),
         ("not_known", "exclamation_mark", "not known", "Answer that it is not known"),
         ("keep", "equals_sign", "keep as written", "Keep what is written, as it is"),
-        ("accept_all", "A", "sure answers", "See every sure answer, then take them"),
         ("clear", "x,delete", "clear", "Clear this field, or leave this out"),
         ("remove", "X", "remove", "Remove this interpretation, publication or grant, or leave out this table"),
         ("add", "plus", "add", "Add an interpretation to a column, or a table to a file"),

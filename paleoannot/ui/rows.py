@@ -1,7 +1,7 @@
 """A list with a cursor and a selection, of which only the rows in view are drawn. Every list is one."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from textual.content import Content
 
@@ -19,7 +19,7 @@ class Rows(Generic[Row]):
     ) -> None:
         """Rows can be selected if they have a `key`, which also keeps the cursor on its row."""
         self.items, self.key, self.cursor = items, key, cursor
-        self.selected: set[Hashable] = set()
+        self.selected: set[Any] = set()
         self._top, self.page = 0, 1
 
     @property
@@ -39,6 +39,9 @@ class Rows(Generic[Row]):
     @property
     def near(self) -> Sequence[Row]:
         return self.items[max(self.cursor - self.page, 0) : self.cursor + self.page]
+
+    def around(self, index: int) -> Sequence[Row]:
+        return self.items[max(index - 1, 0) : index + 2]
 
     def show(self, items: Sequence[Row]) -> None:
         """The cursor stays on its row or, if that has gone, in its place."""
@@ -84,7 +87,7 @@ class Rows(Generic[Row]):
 
     def do_select_all(self) -> None:
         every = set(map(self.key, self.items)) if self.key else set()
-        self.selected = self.selected - every if every <= self.selected else self.selected | every
+        (self.selected.difference_update if every <= self.selected else self.selected.update)(every)
 
     def position(self) -> Content:
         selected = f"{len(self.selected):,} selected  " if self.selected else ""

@@ -6,7 +6,6 @@ from paleoannot.importing.source import Sheet, Table
 from paleoannot.importing.words import NUMBER, kind_of
 from paleoannot.tables.grid import Range, column_letters
 from paleoannot.ui.content import ACCENT, MUTED, WARNING, Part, fit, line
-from paleoannot.ui.panel import Panel
 
 _NARROWEST, _WIDEST = 4, 14
 _CURSOR = "bold $block-cursor-foreground on $block-cursor-background"
@@ -15,9 +14,9 @@ _ROWS_MEASURED = 40
 _LONGEST_CELL = 300
 
 
-class Cells(Panel):
+class Cells:
     def __init__(self, sheet: Sheet) -> None:
-        super().__init__(self._lines_in_view, id="cells")
+        self.height = 0  # As last drawn.
         self.tables: list[Table] = []  # Those of this sheet.
         self.table: Table | None = None
         self.sheet, self.row, self.column = sheet, 0, 0
@@ -55,7 +54,8 @@ class Cells(Panel):
             bottom += 1
         return Range(top, left, bottom, right)
 
-    def _lines_in_view(self, width: int, height: int) -> list[Content]:
+    def lines(self, width: int, height: int) -> list[Content]:
+        self.height = height
         pinned = (
             self.table.header[-3:]
             if self.table and self.table.cells.top <= self.row < self.table.cells.bottom

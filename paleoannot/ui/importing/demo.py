@@ -2,19 +2,19 @@
 
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
-from paleoannot.ui.base_app import BaseApp, Then
+from paleoannot.ui.base_app import BaseApp, Then, run
 from paleoannot.ui.dialogs import Entry, Menu
-from paleoannot.ui.screen import Bindings, command
+from paleoannot.ui.screen import Hints
 
 
 class DemoMenu(Menu):
-    BINDINGS: ClassVar[Bindings] = [command("escape", "close", "quit", show=True)]
+    def hints(self) -> Hints:
+        return {**super().hints(), "close": "quit"}
 
-    async def action_close(self, then: Then | None = None) -> None:
+    async def do_close(self, then: Then | None = None) -> None:
         """It stays underneath, so that leaving the preview or a file comes back here."""
-        await self.run_then(then or self.main.action_quit)
+        await run(then or self.main.do_quit)
 
 
 async def offer_samples(app: BaseApp, folder: Path, record: Path, raw: Path, workbook: Path) -> None:
@@ -30,11 +30,11 @@ async def offer_samples(app: BaseApp, folder: Path, record: Path, raw: Path, wor
         await open_import(app, [workbook])
 
     count = len([*folder.glob("*.lpd")])
-    app.menu = menu = DemoMenu(
+    menu = DemoMenu(
         "paleoannot demo",
         ["These are scratch copies of real records, so you can try anything."],
-        Entry("w", "Make a LiPD file from a raw workbook, as an author", import_workbook),
-        Entry("o", "Annotate one file, column by column", partial(app.open_paths, [record])),
-        Entry("f", f"Curate a folder of {count} files", partial(app.open_paths, [folder])),
+        Entry("Make a LiPD file from a raw workbook, as an author", import_workbook),
+        Entry("Annotate one file, column by column", partial(app.open_paths, [record])),
+        Entry(f"Curate a folder of {count} files", partial(app.open_paths, [folder])),
     )
     await app.push_screen(menu)

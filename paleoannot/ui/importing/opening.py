@@ -7,12 +7,11 @@ from paleoannot.importing.choices import Choices
 from paleoannot.importing.new_file import NewFile
 from paleoannot.importing.source import Source
 from paleoannot.importing.unattended import Options, open_source
-from paleoannot.locations import user_path
 from paleoannot.text import counted
-from paleoannot.ui.base_app import BaseApp, Then
+from paleoannot.ui.base_app import BaseApp, Then, run
 from paleoannot.ui.content import GOOD
-from paleoannot.ui.dialogs import Entry, Menu, Prompt
-from paleoannot.ui.importing.details import Details
+from paleoannot.ui.dialogs import Entry, Menu, ask_for_path
+from paleoannot.ui.forms.new_file import NewFileForm
 from paleoannot.ui.importing.preview import PreviewScreen
 
 _MOST_TABLES_LISTED = 4
@@ -66,7 +65,7 @@ class _Writing:
         )
         then = partial(self._written, index)
         await self.app.push_screen(
-            Details(new, f"About the record{part}", target, self.output is not None, then)
+            NewFileForm(new, f"About the record{part}", target, self.output is not None, then)
         )
 
     async def _written(self, index: int, path: Path) -> None:
@@ -87,13 +86,12 @@ class _Writing:
 async def add_table(app: BaseApp, path: Path, then: Then | None = None) -> None:
     """Ask for a source, and add its tables to the file. `then` runs once the file has been saved."""
 
-    async def preview(typed: str) -> None:
-        given = user_path(typed.strip("'\""))
+    async def preview(given: Path) -> None:
         source = given if given.exists() or not (path.parent / given).exists() else path.parent / given
         await preview_addition(app, path, [open_source(source, Options())], Options(), then)
 
     hint = "The path of a spreadsheet or text table, such as the dates. You will see its cells first."
-    await app.push_screen(Prompt(f"Add a table to {path.name}", hint, preview))
+    await ask_for_path(app, f"Add a table to {path.name}", hint, preview)
 
 
 async def preview_addition(
@@ -109,10 +107,9 @@ async def preview_addition(
             for each in new.tables[:_MOST_TABLES_LISTED]
         ]
         if path in app.workspace.pending:
-            entry = Entry("s", "Review and save your other changes first", partial(app.review, confirm))
+            entry = Entry("Review and save your other changes first", app.review)
         else:
-            entry = Entry(
-                "s", f"Save {path.name} with {counted(len(new.tables), 'more table')}", partial(save, new)
+            entry = Entry(f"Save {path.name} with {counted(len(new.tables), 'more table')}", partial(save, new)
             )
         await app.push_screen(Menu(f"Add to {path.name}", texts, entry))
 
@@ -124,7 +121,7 @@ async def preview_addition(
         finally:
             draft.new_tables = []
         await app.pop_screen()
-        await Menu.run_then(then)
+        await run(then)
         app.say(f"Saved, with {counted(len(new.tables), 'more table')}.", GOOD)
 
     await app.push_screen(PreviewScreen(choices, confirm, adding_to=path.name))

@@ -2,11 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
-from typing import ClassVar
+from functools import partial, partialmethod
 
-from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.content import Content
 
 from paleoannot.errors import PaleoannotError
@@ -18,96 +15,56 @@ from paleoannot.importing.values import NO_VALUE
 from paleoannot.schema.fields import label_of
 from paleoannot.tables.grid import Range, cell_name
 from paleoannot.text import counted
-from paleoannot.ui.content import ACCENT, GOOD, MUTED, WARNING, fit, line, spread, wrapped
+from paleoannot.ui.content import ACCENT, GOOD, MUTED, WARNING, Lines, Part, beside, fit, framed, joined, line, spread, wrapped
 from paleoannot.ui.dialogs import Chooser, Entry, Item, Menu, Prompt
 from paleoannot.ui.importing.cells import Cells
 from paleoannot.ui.importing.questions import ask_open_questions, ask_question
-from paleoannot.ui.panel import Panel, Rows
-from paleoannot.ui.screen import EVERYWHERE, Bindings, KeyScreen, command
+from paleoannot.ui.rows import Rows
+from paleoannot.ui.screen import Hints, KeyScreen
 
 _NEEDS_A_TABLE = {
     "change_range",
     "toggle_header",
-    "drop_table",
+    "remove",
     "keep_only",
-    "drop_column",
+    "clear",
     "chronology",
-    "heading",
-    "missing",
-    "next_file",
-    "turn_round",
+    "edit",
+    "none_applies",
+    "send_to_file",
+    "turn",
 }
 # One row does not hold the keys that a first-time user needs.
-_MORE_KEYS = (
-    "drop_column",
-    "chronology",
-    "heading",
-    "turn_round",
-    "next_file",
-    "spread",
-    "encoding",
-    "remarks",
-)
+_MORE_KEYS = {
+    "toggle_header": "header row",
+    "change_range": "",
+    "edit": "rename",
+    "clear": "drop column",
+    "remove": "drop table",
+    "chronology": "",
+    "turn": "",
+    "add": "add table",
+    "none_applies": "missing value",
+}
 _SHOWN_FACTS = ("units", "longName", "measurementMaterial", "measurementMethod", "description")
 
 
 class PreviewScreen(KeyScreen):
-    DEFAULT_CSS = """
-    PreviewScreen #tables { width: 23; border-right: solid $foreground 25%; }
-    PreviewScreen.-wide #tables { width: 46; }
-    PreviewScreen > Horizontal { height: 3fr; }
-    PreviewScreen #about { max-height: 5; padding: 0 1; border-top: solid $foreground 25%; }
-    PreviewScreen #more-keys { max-height: 1; padding: 0 1; background: $panel; }
-    PreviewScreen.-wide #about { max-height: 9; }
-    """
-    INTRODUCTION = (
+    last_hints = ("command_palette", "help")
+    introduction = (
         "These are the cells of the source. The tables that were found are listed beside them. In the chosen "
         "table, ═ marks the rows of the header and │ those of the values. Numbers that are in no table stand "
         "out in another colour, and are left out unless you add a table for them.\n\n"
         "The lines at the bottom show how the column under the cursor will be written. The source is never "
         "changed, and nothing is written until you have seen the next screen."
     )
-    BINDINGS: ClassVar[Bindings] = [
-        command("enter", "go_on", "go on", "Accept the tables, and fill in what is missing", show=True),
-        command("tab", "turn(1)", "table", "The next table", show=True, id="next_table"),
-        command("shift+tab", "turn(-1)", "previous table", "The previous table", id="previous_table"),
-        command("r", "change_range", "range", "Change the table's range of cells", show=True),
-        command("h", "toggle_header", "header", "Take this row into the header, or out of it", show=True),
-        command("d", "drop_table", "drop", "Leave this table out, or take it back", show=True),
-        command("o", "keep_only", "only this", "Leave out every other table"),
-        command("x", "drop_column", "drop column", "Leave this column out, or take it back"),
-        command("c", "chronology", "chronology", "Mark this table as a chronology, or as data"),
-        command("t", "turn_round", "turn", "Turn the table round: its rows become columns"),
-        command("a", "add_range", "add table", "Add a table that was not found", show=True),
-        command("n", "heading", "name", "Type a heading for this column, with its units in brackets"),
-        command("v", "missing", "missing value", "This cell's value stands for a missing one, or does not"),
-        command("m", "next_file", "file", "Send this table to the next file"),
-        command("M", "spread", "split", "Give each sheet its own file, then each table, then all one"),
-        command("e", "encoding", "encoding", "Read the text in another encoding"),
-        command("exclamation_mark", "remarks", "notes", "List all notes and questions, and go to one"),
-        command("right_square_bracket", "sheet(1)", "next sheet", "The next sheet", id="next_sheet"),
-        command(
-            "left_square_bracket", "sheet(-1)", "previous sheet", "The previous sheet", id="previous_sheet"
-        ),
-        command("u", "undo", "undo", "Undo the last change"),
-        command("up,k", "move(-1, 0)", "up"),
-        command("down,j", "move(1, 0)", "down"),
-        command("left", "move(0, -1)", "left"),
-        command("right", "move(0, 1)", "right"),
-        command("pageup", "page(-1)", "page up"),
-        command("pagedown", "page(1)", "page down"),
-        command("home", "edge(0)", "first row", "The first row of the table", id="first_row"),
-        command("end", "edge(1)", "last row", "The last row of the table", id="last_row"),
-        command("escape", "close", "back", "Leave without writing anything", show=True, id="leave_preview"),
-        *EVERYWHERE[1:],
-    ]
 
     def __init__(self, choices: Choices, then: Callable[[], Awaitable[object]], adding_to: str = "") -> None:
         """`then` runs once the tables are accepted. `adding_to` names the file that they will join."""
         super().__init__()
         self.choices, self._then, self._adding_to = choices, then, adding_to
         self.cells = Cells(choices.sheets[0])
-        self._list = Rows(self._table_line, id="tables")
+        self._list = Rows[Table]()
         self._choose(next(iter(choices.tables), None))
 
     @property
@@ -119,83 +76,111 @@ class PreviewScreen(KeyScreen):
     def source(self) -> Source:
         return self.choices.source_of(self.cells.sheet)
 
-    def compose(self) -> ComposeResult:
-        yield Panel(self._draw_title, id="title")
-        yield Horizontal(self._list, Vertical(self.cells))
-        yield Panel(self._draw_about, id="about")
-        yield Panel(self._draw_more_keys, id="more-keys")
-        yield self.message_line
-        yield self.key_bar
+    def hints(self) -> Hints:
+        return {"accept": "go on", "next_tab": "next table", "next_open": "notes", "undo": "", "close": ""}
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def can(self, action: str) -> bool:
         if action == "encoding":
             return bool(self.source.encoding)
-        if action in ("next_file", "spread") and (self._adding_to or len(self.choices.tables) < 2):
+        if action in ("send_to_file", "spread") and (self._adding_to or len(self.choices.tables) < 2):
             return False
-        if action == "turn":
+        if action in ("next_tab", "previous_tab"):
             return len(self.choices.tables) > (self.cells.table is not None)
         return action not in _NEEDS_A_TABLE or self.cells.table is not None
 
-    def action_move(self, rows: int, columns: int) -> None:
+    def body(self, width: int, height: int) -> Lines:
+        below = 6 if height < 32 else 11
+        room, side = height - below - 2, (46 if width >= 120 else 24) * (len(self._list.items) > 1)
+        tables = self._list.lines(self._table_line, side - 2, room - 2) if side else []
+        title, corner = self._about_sheet()
+        cells = self.cells.lines(width - side - 2, max(room - 2, 1))
+        panes = framed(cells, width - side, room, title, corner, is_active=True, margin="")
+        keys = (self.hint(action, label) for action, label in _MORE_KEYS.items() if self.handler(action))
+        about = self._draw_about(width - 4, below - 2)
+        return [
+            line(" ", self._title(width - 2)),
+            *(beside(framed(tables, side, room, "Tables", margin=""), panes, side) if side else panes),
+            *framed(about, width, below, "How it will be written"),
+            line(" ", joined(keys, "  ")),
+        ]
+
+    def do_up(self) -> None:
+        self._move(-1, 0)
+
+    def do_down(self) -> None:
+        self._move(1, 0)
+
+    def do_previous_column(self) -> None:
+        self._move(0, -1)
+
+    def do_next_column(self) -> None:
+        self._move(0, 1)
+
+    def _move(self, rows: int, columns: int) -> None:
         self.cells.move(rows, columns)
         self._select(self.cells.table_here() or self.cells.table)
 
-    def action_page(self, pages: int) -> None:
-        self.action_move(pages * max(self.cells.content_size.height - 5, 1), 0)
+    def _page(self, pages: int) -> None:
+        self._move(pages * max(self.cells.height - 5, 1), 0)
 
-    def action_edge(self, is_end: int) -> None:
+    def _edge(self, is_end: int) -> None:
         cells = self.cells
         area = cells.table.cells if cells.table else Range(0, 0, len(cells.sheet.grid.rows), 0)
         above = (
-            cells.content_size.height - 5 if is_end else len(cells.table.header if cells.table else ()) + 2
+            cells.height - 5 if is_end else len(cells.table.header if cells.table else ()) + 2
         )
         cells.show(cells.sheet, area.bottom - 1 if is_end else area.top, cells.column, above)
 
-    def action_turn(self, step: int) -> None:
+    def _next_table(self, step: int) -> None:
         tables = self.choices.tables
         self._choose(tables[(self._list.cursor + step * (self.cells.table is not None)) % len(tables)])
 
-    def action_sheet(self, step: int) -> None:
+    def _next_sheet(self, step: int) -> None:
         sheets = self.choices.sheets
         sheet = sheets[(sheets.index(self.cells.sheet) + step) % len(sheets)]
         self.cells.table = None
         self.cells.show(sheet, 0, 0)
         self._choose(next((table for table in self.choices.tables if table.sheet is sheet), None))
 
-    async def action_change_range(self) -> None:
+    do_page_up, do_page_down = partialmethod(_page, -1), partialmethod(_page, 1)
+    do_first, do_last = partialmethod(_edge, 0), partialmethod(_edge, 1)
+    do_previous_tab, do_next_tab = partialmethod(_next_table, -1), partialmethod(_next_table, 1)
+    do_previous_file, do_next_file = partialmethod(_next_sheet, -1), partialmethod(_next_sheet, 1)
+
+    async def do_change_range(self) -> None:
         await self._ask_for_range("Change the range", self.table, self.table.with_header)
 
-    async def action_add_range(self) -> None:
+    async def do_add(self) -> None:
         await self._ask_for_range("Add a table", None, self.cells.block_here())
 
-    def action_toggle_header(self) -> None:
+    def do_toggle_header(self) -> None:
         self.choices.toggle_header(self.table, row := self.cells.row)
         self.say(f"Row {row + 1} is {'' if row in self.table.header else 'no longer '}in the header.")
 
-    def action_drop_table(self) -> None:
+    def do_remove(self) -> None:
         with self.choices.changing(table := self.table):
             table.is_dropped = not table.is_dropped
         self.say(f"The table is {'left out' if table.is_dropped else 'back'}.")
 
-    def action_keep_only(self) -> None:
+    def do_keep_only(self) -> None:
         self.choices.keep_only(self.table)
-        self.say(f"The other tables are left out. {self.key_for('drop_table')} takes one back.")
+        self.say(f"The other tables are left out. {self.key_for('remove')} takes one back.")
 
-    def action_drop_column(self) -> None:
+    def do_clear(self) -> None:
         with self.choices.changing(table := self.table):
             table.dropped_columns ^= {self._column()}
         self.say(f"The column is {'left out' if self._column() in table.dropped_columns else 'back'}.")
 
-    def action_chronology(self) -> None:
+    def do_chronology(self) -> None:
         with self.choices.changing(table := self.table):
             table.is_chron = not table.is_chron
         self.say(f"The table is {'a chronology' if table.is_chron else 'data'}.")
 
-    def action_turn_round(self) -> None:
+    def do_turn(self) -> None:
         self._choose(self.choices.turn(self.table))
         self.say("The table is turned round." if self.table.upright else "The table stands as in the source.")
 
-    async def action_heading(self) -> None:
+    async def do_edit(self) -> None:
         table, column = self.table, self._column()
 
         def take(text: str) -> None:
@@ -209,7 +194,7 @@ class PreviewScreen(KeyScreen):
             Prompt("Name this column", hint, take, table.typed.get(column) or heading_of(table, column))
         )
 
-    async def action_missing(self) -> None:
+    def do_none_applies(self) -> None:
         table, cell = self.table, self.table.grid.cell(self.cells.row, self._column()).strip()
         if not cell:
             raise PaleoannotError("This cell is empty, and so is missing already.")
@@ -219,46 +204,46 @@ class PreviewScreen(KeyScreen):
         verb = "now stands" if cell in table.missing else "no longer stands"
         self.say(f"In this table, {cell[:30]} {verb} for a missing value.")
 
-    def action_next_file(self) -> None:
+    def do_send_to_file(self) -> None:
         others = [each.file for each in self.choices.tables if each is not self.table and not each.is_dropped]
         with self.choices.changing(table := self.table):
             table.file = table.file + 1 if table.file <= max(others, default=0) else 1
         self.say(f"The table goes to file {table.file}.")
 
-    def action_spread(self) -> None:
+    def do_spread(self) -> None:
         self.choices.spread()
 
-    async def action_encoding(self) -> None:
+    async def do_encoding(self) -> None:
         await self._visit(self.source, None, Remark("", "", question=ENCODING))
 
-    async def action_remarks(self) -> None:
+    async def do_next_open(self) -> None:
         remarks = sorted(self.choices.remarks(), key=lambda each: each[2].kind == "note")
         if not remarks:
             raise PaleoannotError("There are no notes or questions: every value is taken as it stands.")
         items = [Item(_remark_line(each[2]), partial(self._visit, *each)) for each in remarks]
         await self.app.push_screen(Chooser("Notes and questions", items))
 
-    def action_undo(self) -> None:
+    def do_undo(self) -> None:
         index, cells = self._list.cursor, self.cells
         place = (self.choices.sheets.index(cells.sheet), cells.row, cells.column)
         self.say("Undone." if self.choices.undo() else "There is nothing to undo.")
         self._return_to(index, *place)
 
-    async def action_go_on(self) -> None:
+    async def do_accept(self) -> None:
         if not self.choices.files():
             raise PaleoannotError(
-                f"There is no table to write. Put the cursor in one, and press {self.key_for('add_range')}."
+                f"There is no table to write. Put the cursor in one, and press {self.key_for('add')}."
             )
         await ask_open_questions(self.main, self.choices, self._go_to, self._answer, self._then)
 
-    async def action_close(self) -> None:
-        leave = self.app.pop_screen if len(self.app.screen_stack) > 2 else self.main.action_quit
+    async def do_close(self) -> None:
+        leave = self.app.pop_screen if len(self.app.screen_stack) > 2 else self.main.do_quit
         if self.choices.is_changed:
             await self.app.push_screen(
                 Menu(
                     "Leave the preview",
                     ["Nothing has been written."],
-                    Entry("l", "Leave, and forget the changes to the tables", leave),
+                    Entry("Leave, and forget the changes to the tables", leave),
                 )
             )
         else:
@@ -316,14 +301,19 @@ class PreviewScreen(KeyScreen):
             [each for each in tables if each.sheet is self.cells.sheet],
         )
         nearest = table or next(iter(self.cells.tables), None)
-        self._list.show(len(tables), tables.index(nearest) if nearest else None)
+        self._list.show([*tables])
+        self._list.go(tables.index(nearest) if nearest else self._list.cursor)
 
-    def _draw_title(self, width: int, _height: int) -> list[Content]:
-        source, kept = self.source, [table for table in self.choices.tables if not table.is_dropped]
+    def _title(self, width: int) -> Content:
+        kept = [table for table in self.choices.tables if not table.is_dropped]
         files = (
             f"added to {self._adding_to}" if self._adding_to else counted(len({t.file for t in kept}), "file")
         )
-        encoding = source.encoding.removeprefix("sloppy-").replace("utf-8-variants", "utf-8")
+        outcome = f"{counted(len(kept), 'table')} → {files}"
+        return spread((self.source.path.name, "bold"), outcome, width)
+
+    def _about_sheet(self) -> tuple[Part, Part]:
+        encoding = self.source.encoding.removeprefix("sloppy-").replace("utf-8-variants", "utf-8")
         about = [
             f"sheet {self.cells.sheet.name}" if self.cells.sheet.name else "",
             self.cells.sheet.format,
@@ -333,22 +323,15 @@ class PreviewScreen(KeyScreen):
             each.kind == "problem" for one in self.choices.sources for each in self.choices.loose(one)
         )
         warning = (
-            f"{counted(loose, 'block')} of numbers in no table: {self.key_for('remarks')}" if loose else ""
+            f"{counted(loose, 'block')} of numbers in no table: {self.key_for('next_open')}" if loose else ""
         )
-        return [
-            spread(line((source.path.name, "bold")), line(f"{counted(len(kept), 'table')} → {files}"), width),
-            spread(
-                line((" · ".join(each for each in about if each not in ("", "table")), MUTED)),
-                line((warning, WARNING)),
-                width,
-            ),
-        ]
+        return " · ".join(each for each in about if each not in ("", "table")), (warning, WARNING)
 
     def _table_line(self, index: int, width: int) -> Content:
         tables = self.choices.tables
         table = tables[index]
         is_spread = len({each.file for each in tables}) > 1
-        marks = ["✗"] if table.is_dropped else ["chron" * table.is_chron, f"→{table.file}" * is_spread]
+        marks = ["left out"] if table.is_dropped else ["dates" * table.is_chron, f"→{table.file}" * is_spread]
         name = table.name or (
             self.choices.source_of(table.sheet).path.stem if len(self.choices.sources) > 1 else ""
         )
@@ -369,7 +352,7 @@ class PreviewScreen(KeyScreen):
             lines.append(line(("A table here was turned round. It is shown on a sheet of its own.", MUTED)))
         elif table is None:
             lines.append(
-                line((f"No table here. {self.key_for('add_range')} adds one around the cursor.", MUTED))
+                line((f"No table here. {self.key_for('add')} adds one around the cursor.", MUTED))
             )
         elif table.is_dropped or cells.column in table.dropped_columns:
             lines.append(line((f"This {'table' if table.is_dropped else 'column'} is left out.", WARNING)))
@@ -381,17 +364,9 @@ class PreviewScreen(KeyScreen):
         shown = [each for remark in remarks[:height] for each in wrapped(_remark_line(remark), width, 2, 2)]
         room = height - len(lines)
         if len(shown) > room > 0:
-            more = line((f" {self.key_for('remarks')} lists all {len(remarks)}", ACCENT))
+            more = line((f" {self.key_for('next_open')} lists all {len(remarks)}", ACCENT))
             shown[room - 1] = spread(shown[room - 1], more, width)
         return (lines + shown)[:height]
-
-    def _draw_more_keys(self, _width: int, _height: int) -> list[Content]:
-        hints = (
-            line((keys[0], ACCENT), " ", each.description)
-            for keys, each in self.commands()
-            if each.action in _MORE_KEYS
-        )
-        return [Content("  ").join(hints)]
 
     def _column_line(self, table: Table, column: int) -> Content:
         read = self.choices.read(table)
@@ -407,5 +382,5 @@ class PreviewScreen(KeyScreen):
 
 
 def _remark_line(remark: Remark) -> Content:
-    mark = {"note": "", "doubt": "? ", "problem": "! "}[remark.kind]
+    mark = {"note": "", "doubt": "To be asked: ", "problem": "Problem: "}.get(remark.kind, "")
     return line((f"{mark}{remark}", MUTED if remark.kind == "note" else WARNING))

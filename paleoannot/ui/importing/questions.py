@@ -8,7 +8,7 @@ from paleoannot.importing.choices import Choices
 from paleoannot.importing.doubts import ENCODING
 from paleoannot.importing.source import Remark, Source, Table
 from paleoannot.tables.reading import read_bytes
-from paleoannot.ui.base_app import BaseApp, Then
+from paleoannot.ui.base_app import BaseApp, Then, run
 from paleoannot.ui.content import MUTED, WARNING, Part, line
 from paleoannot.ui.dialogs import Chooser, Entry, Item, Menu, Prompt
 
@@ -26,7 +26,7 @@ _ENCODINGS = {
 }
 _WORD_PAST_ASCII = re.compile(rb"[^\s,;]{0,10}[\x80-\xff][^\s,;]{0,14}")
 _MOST_PROBLEMS_SHOWN = 3
-_KEYS = "123456789abcdefghilmnop"
+_MOST_IN_A_MENU = 9
 
 
 async def ask_open_questions(
@@ -49,9 +49,9 @@ async def ask_open_questions(
         return None
     texts: list[Part] = [(str(remark), WARNING) for _, remark in problems[:_MOST_PROBLEMS_SHOWN]]
     texts += [f"and {len(problems) - len(texts)} more."] if len(problems) > len(texts) else []
-    look = Entry("l", "Look at the first of them", partial(show, *problems[0]))
+    look = Entry("Look at the first of them", partial(show, *problems[0]))
     await app.push_screen(
-        Menu("Some numbers will not arrive", texts, look, Entry("g", "Go on all the same", then))
+        Menu("Some numbers will not arrive", texts, look, Entry("Go on all the same", then))
     )
     return None
 
@@ -67,7 +67,7 @@ async def ask_question(
 ) -> None:
     async def take(value: str) -> None:
         answer(source, table, remark.question, value)
-        await Menu.run_then(then)
+        await run(then)
 
     if remark.question == ENCODING:
         await choose_encoding(app, source, take)
@@ -77,11 +77,11 @@ async def ask_question(
         await app.push_screen(Prompt("What is it?", said, take))
         return
     texts: list[Part] = [said, *([(choices.evidence(table, remark), MUTED)] if table else [])]
-    entries = (
-        Entry(key, label, partial(take, value))
-        for key, (value, label) in zip(_KEYS, remark.choices, strict=False)
-    )
-    await app.push_screen(Menu("Which is it?", texts, *entries))
+    entries = [Entry(label, partial(take, value)) for value, label in remark.choices]
+    if len(entries) <= _MOST_IN_A_MENU:
+        await app.push_screen(Menu("Which is it?", texts, *entries))
+    else:
+        await app.push_screen(Chooser(said, [Item(line(a), partial(take, b)) for b, a in remark.choices]))
 
 
 async def choose_encoding(app: BaseApp, source: Source, choose: Callable[[str], Awaitable[None]]) -> None:

@@ -1,13 +1,15 @@
 """What a file says about a column, or about the data set: the plot, the author's words, site and paper."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, zip_longest
+from typing import TYPE_CHECKING
 
 from textual.content import Content
 
 from paleoannot import names
-from paleoannot.checks.finding import Finding
 from paleoannot.columns.series import axes_of, summarize
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.keys import Node, as_text, listed, text_of
@@ -28,6 +30,9 @@ from paleoannot.ui.content import (
 )
 from paleoannot.ui.plot import Trace, plot
 from paleoannot.ui.workbench.view import Pane
+
+if TYPE_CHECKING:
+    from paleoannot.checks.finding import Finding
 
 _TELLING_KEYS = {
     "description": "",

@@ -45,10 +45,6 @@ class View(Generic[Row]):
     def list_rows(self) -> Sequence[Row]:
         raise NotImplementedError
 
-    def count(self) -> int | None:
-        """For the tab. None while it is not known."""
-        raise NotImplementedError
-
     def heading(self, width: int) -> Content:
         return BLANK
 

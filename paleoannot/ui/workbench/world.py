@@ -9,24 +9,32 @@ from paleoannot.checks.globe import Point, is_land
 from paleoannot.columns.time_span import Span
 from paleoannot.compilation.coverage import coverage
 from paleoannot.ui.content import INK, MUTED, RULE, WARNING, Lines, line, spread
-from paleoannot.ui.plot import Dots, braille
+from paleoannot.ui.plot import braille
 
 _BARS = " ▁▂▃▄▅▆▇█"
 
 
-def site_map(sites: Sequence[Point], here: Point | None, width: int, height: int) -> Lines:
+def site_map(sites: frozenset[Point], here: Point | None, width: int, height: int) -> Lines:
     """In the middle of the room, as large as fits."""
     if (rows := min(height, round(width / 4))) < 3:
         return []
     cells = min(width, rows * 5)
-    lines = braille([(_land(4 * rows, 2 * cells), RULE)])
-    marks = {_cell(site, rows, cells): ("•", INK) for site in sites}
+    marks = dict.fromkeys(_cells(sites, rows, cells), ("•", INK))
     if here:
         marks[_cell(here, rows, cells)] = ("●", f"bold {WARNING}")
-    return [
-        line(" " * ((width - cells) // 2), *(marks.get((y, x), (dots, RULE)) for x, dots in enumerate(row.plain)))
-        for y, row in enumerate(lines)
-    ]
+    lines = []
+    for y, land in enumerate(_land(rows, cells)):
+        parts, done = [(" " * ((width - cells) // 2), "")], 0
+        for x in sorted(x for row, x in marks if row == y):
+            parts += [(land[done:x], RULE), marks[y, x]]
+            done = x + 1
+        lines.append(line(*parts, (land[done:], RULE)))
+    return lines
+
+
+@lru_cache(maxsize=1)
+def _cells(sites: frozenset[Point], rows: int, cells: int) -> set[tuple[int, int]]:
+    return {_cell(site, rows, cells) for site in sites}
 
 
 def _cell(site: Point, rows: int, cells: int) -> tuple[int, int]:
@@ -34,9 +42,11 @@ def _cell(site: Point, rows: int, cells: int) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=4)
-def _land(rows: int, columns: int) -> Dots:
-    norths, easts = (np.arange(rows) + 0.5) * -180 / rows + 90, (np.arange(columns) + 0.5) * 360 / columns - 180
-    return np.array([[is_land(north, east) for east in easts.tolist()] for north in norths.tolist()])
+def _land(rows: int, cells: int) -> list[str]:
+    norths = [90 - (y + 0.5) * 45 / rows for y in range(4 * rows)]
+    easts = [(x + 0.5) * 180 / cells - 180 for x in range(2 * cells)]
+    dots = np.array([[is_land(north, east) for east in easts] for north in norths])
+    return [each.plain for each in braille([(dots, "")])]
 
 
 def time_bars(spans: Sequence[Span], width: int, height: int) -> Lines:

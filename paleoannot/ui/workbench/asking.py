@@ -1,0 +1,260 @@
+"""A question with its ranked options, and the keys that answer it. Questions and Columns both show one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from paleoannot import names
+from paleoannot.editing.workspace import Step
+from paleoannot.errors import PaleoannotError
+from paleoannot.questions.options import CLEAR, KEEP, NONE_APPLIES, NOT_KNOWN, Offer, Option
+from paleoannot.questions.question import Member, Question
+from paleoannot.schema.address import Address
+from paleoannot.text import counted
+from paleoannot.ui.content import (
+    ACCENT,
+    BLANK,
+    GOOD,
+    INK,
+    MUTED,
+    WARNING,
+    Lines,
+    abridged,
+    bar,
+    fit,
+    highlighted,
+    joined,
+    line,
+    padded,
+    percent,
+    rule,
+    spread,
+    wrapped,
+)
+from paleoannot.ui.dialogs import Entry, Menu, Picker
+from paleoannot.ui.screen import Hints
+from paleoannot.ui.textbox import TextBox
+from paleoannot.ui.workbench.evidence import facts
+from paleoannot.ui.workbench.view import Pane
+from paleoannot.vocabulary import load_vocabulary
+
+if TYPE_CHECKING:
+    from paleoannot.ui.workbench.screen import Workbench
+
+_BAR_WIDTH = 6
+_WHILE_SEARCHING = ("accept", "up", "down", "close")
+
+
+class Asking:
+    def __init__(self, bench: Workbench, then: Callable[[Question, Step | None], object]) -> None:
+        """`then` is told of each answer, and of a question that was passed over with no step."""
+        self._bench, self._session, self._then = bench, bench.files.session, then
+        self.question: Question | None = None
+        self.members: Sequence[Member] = ()  # Those that the answer is for.
+        self.offer = Offer()
+        self.cursor: int | None = None
+        self.search: TextBox | None = None
+
+    def show(self, question: Question | None, members: Sequence[Member] = ()) -> None:
+        is_same = question and self.question and question.key == self.question.key
+        self.question, self.members = question, members or (question.members if question else ())
+        if not (is_same and self.search):  # Files read meanwhile must not end the typing.
+            before, cursor = self.offer.options, self.cursor
+            self.do_close()
+            self.cursor = cursor if is_same and before == self.offer.options else self.cursor
+
+    def text_changed(self) -> None:
+        typed = self.search.value if self.search else ""
+        if not self.question:
+            self.offer = Offer()
+        else:
+            session = self._session
+            self.offer = session.search(self.question, typed) if typed else session.offer(self.question)
+        self.cursor = 0 if self.offer.options and (typed or self.offer.sure) else None
+
+    def hints(self) -> Hints:
+        if self.search:
+            return {"accept": "take", "down": "another", "close": "stop searching"}
+        return {"accept": "leave open" if self.cursor is None else "take", "pick": ""}
+
+    def can(self, action: str) -> bool:
+        if self.search:
+            return action in _WHILE_SEARCHING
+        if action == "select":
+            return bool(self.question and self.question.kind == "interpreted")
+        return self.question is not None and action != "close"
+
+    def do_up(self) -> None:
+        self.cursor = max((self.cursor or 0) - 1, 0) if self.offer.options else None
+
+    def do_down(self) -> None:
+        below = 0 if self.cursor is None else self.cursor + 1
+        self.cursor = min(below, len(self.offer.options) - 1) if self.offer.options else None
+
+    def do_search(self) -> None:
+        self.search = self._bench.box = TextBox(placeholder="a term, a synonym or your own words")
+
+    def do_close(self) -> None:
+        if self.search and self._bench.box is self.search:
+            self._bench.box = None
+        self.search = None
+        self.text_changed()
+
+    async def do_accept(self) -> None:
+        if self.cursor is not None:
+            await self.answer(self.offer.options[self.cursor])
+        elif self.search:
+            self.do_close()
+        elif self.question:
+            self._then(self.question, None)
+
+    async def do_pick(self, number: int) -> None:
+        if number <= len(self.offer.options):
+            await self.answer(self.offer.options[number - 1])
+
+    async def do_none_applies(self) -> None:
+        await self.answer(NONE_APPLIES)
+
+    async def do_not_known(self) -> None:
+        await self.answer(NOT_KNOWN)
+
+    async def do_keep(self) -> None:
+        await self.answer(KEEP)
+
+    async def do_clear(self) -> None:
+        await self.answer(CLEAR)
+
+    def do_remove(self) -> None:
+        if not (self.question and self.question.field in names.INTERPRETATION_FIELDS):
+            raise PaleoannotError("Only an interpretation can be removed here. Go to one of its fields.")
+        self._done(self.question, self._session.remove_interpretation(self.question))
+
+    async def do_select(self) -> None:
+        """Say which columns are interpreted, one by one."""
+        if question := self.question:
+            await self._bench.app.push_screen(
+                Picker(
+                    question.title,
+                    question.members,
+                    partial(member_row, self._bench),
+                    lambda chosen: self._done(question, self._session.tick(question, chosen)),
+                    selected=(),
+                    note="Select those that record something about the past. The others have no interpretation.",
+                    verb="interpret",
+                )
+            )
+
+    async def answer(self, option: Option) -> None:
+        """A rename with a consequence is made only for the columns that the user then selects."""
+        if not (question := self.question):
+            return
+        members = self.members
+        warnings = self._session.warnings(question, option, members)
+
+        def make(warned: Sequence[Member] = ()) -> None:
+            chosen = [each for each in members if each not in warnings or each in warned]
+            if not chosen:
+                raise PaleoannotError("No column was renamed.")
+            some = None if len(chosen) == len(question.members) else chosen
+            self._done(question, self._session.answer(question, option, some, warned))
+
+        if not warnings:
+            make()
+        elif len(members) == 1:
+            entries = Entry("Go back", None), Entry(f"Rename it {option.label}", partial(make, members))
+            await self._bench.app.push_screen(Menu("Before you rename it", [*warnings.values()], *entries))
+        else:
+            safe = len(members) - len(warnings)
+            note = f"These keep their names unless you select them. {counted(safe, 'other')} will be renamed."
+            row, heading = partial(member_row, self._bench), "Renames that change what other programs find"
+            await self._bench.app.push_screen(
+                Picker(heading, [*warnings], row, make, (), note, lambda each: warnings[each], "rename")
+            )
+
+    def _done(self, question: Question, step: Step) -> None:
+        self.do_close()
+        self._bench.report(step)
+        self._then(question, step)
+
+    def pane(self, width: int, height: int, is_active: bool) -> Pane:
+        if not (question := self.question):
+            return Pane()
+        gap = [BLANK] * (height > len(self.offer.options) + 6)
+        top = [line(("/ ", ACCENT), self.search.line(width - 2))] if self.search else [self._subject(question, width)]
+        rows = self._options(width, max(height - 2, 1), is_active)
+        said = wrapped(self._meaning(question), width, min(max(height - len(rows) - 1 - 2 * len(gap), 1), 3))
+        lines = [*top, *gap, *rows, *gap, *said]
+        if (room := height - len(lines)) > 5:
+            lines = [*padded(lines, len(lines) + 3 - len(said)), *self._context(question, width, room - 3)]
+        keys = ["none_applies", "not_known", "keep"] if not Address("c", question.field).definition.required else ["keep"]
+        keys = [key for key in keys if key != "keep" or question.text]
+        keys = ["select"] if question.kind == "interpreted" else [*keys, "search"]
+        labels = {"keep": "keep", "search": "other", "select": "choose column by column"}
+        foot = joined((self._bench.hint(key, labels.get(key, "")) for key in keys), "  ")
+        return Pane((question.title, "bold"), lines, foot="" if self.search else foot)
+
+    def _subject(self, question: Question, width: int) -> Content:
+        files, count = {member.path for member in self.members}, len(self.members)
+        reach = f"{count:,} columns" * (count > 1) + f" in {len(files):,} files" * (len(files) > 1)
+        written = line((", written ", MUTED), question.text) if question.text not in question.about else ""
+        return spread(line((question.about, ACCENT), written), (reach, WARNING), width)
+
+    def _options(self, width: int, height: int, is_active: bool) -> Lines:
+        options = self.offer.options
+        labels = [option.label for option in options]
+        has_odds = any(option.probability for option in options)
+        room = min(max(map(len, labels), default=0), width - 3 - (_BAR_WIDTH + 6) * has_odds - 5 * self.offer.sure)
+        rows = []
+        for index, option in enumerate(options):
+            is_here, odds = index == self.cursor and is_active, option.probability
+            row = line(
+                ("▸" if is_here else " ", ACCENT),
+                (" " if self.search else f"{(index + 1) % 10} " if index < 10 else "  ", ACCENT),
+                fit(abridged(option.label, room, labels), room),
+                line(" ", (bar(odds, _BAR_WIDTH), INK), " ", percent(odds)) if odds else " " * 12 * has_odds,
+                (" sure" if self.offer.sure and not index else "", f"bold {GOOD}"),
+            )
+            if option.note and (option.warns or row.cell_length + len(option.note) < width):
+                row = line(row, (f" {option.note}", WARNING if option.warns else MUTED))
+            rows.append(highlighted(row, width) if is_here else row)
+        first = max((self.cursor or 0) + 1 - height, 0)
+        return rows[first : first + height]
+
+    def _meaning(self, question: Question) -> Content:
+        """Of the highlighted option, or else why none is sure."""
+        offer, vocabulary = self.offer, load_vocabulary()
+        if self.cursor is None:
+            if offer.blocker:
+                return line((f"Not sure: {offer.blocker}", WARNING))
+            advice = "Not sure. Press a number to choose." if offer.options else "Press / and type the answer."
+            return line(("" if self.search else advice, MUTED))
+        option = offer.options[self.cursor]
+        parts = [option.label * (len(option.label) > 24), option.note, "" if self.cursor else offer.blocker or offer.reason]
+        if question.field in vocabulary.fields and vocabulary.is_term(question.field, option.value):
+            described = vocabulary.describe(question.field, option.value)
+            parts += [described.gloss.rstrip("."), f"PaST: {described.past_name}" if described.past_id else ""]
+        return joined((part, WARNING if option.warns else MUTED) for part in dict.fromkeys(parts))
+
+    def _context(self, question: Question, width: int, height: int) -> Lines:
+        """A group's members, or all that one column says so far."""
+        if self.members[1:]:
+            shown = self.members[:: max(len(self.members) // height, 1)][:height]
+            return [rule(width, ("The answer is for", MUTED)), *(member_row(self._bench, m, width) for m in shown)]
+        dataset = self._bench.files.peek(self.members[0].path)
+        if not (column := dataset.by_position.get(self.members[0].cell.column) if dataset else None):
+            return []
+        addresses = [Address(column.id, field, question.item * ("." in field)) for field in names.ASKED_FIELDS]
+        told = ((each.label, column.answer(each.field, each.item)) for each in addresses)
+        return [rule(width, ("The column so far", MUTED)), *facts(told, width, 1, 16)]
+
+
+def member_row(bench: Workbench, member: Member, width: int) -> Content:
+    files, cell = bench.files, member.cell
+    room = min(width * 3 // 10, 36)
+    place = fit((abridged(files.label(member.path), room - 1), MUTED), room) if files.is_many else ""
+    values = fit((cell.values.range if cell.column else "", MUTED), 18)
+    return line(place, fit(cell.label, room), " ", values, (cell.remarks, "italic"))

@@ -1,0 +1,58 @@
+"""Opening files in the workbench: the ranked options first, and then all that can wait."""
+
+import asyncio
+from importlib import import_module
+
+from paleoannot.errors import PaleoannotError
+from paleoannot.text import counted
+from paleoannot.ui.actions import all_actions
+from paleoannot.ui.content import WARNING
+from paleoannot.ui.workbench.background import Background
+from paleoannot.ui.workbench.open_files import OpenFiles
+from paleoannot.ui.workbench.screen import Workbench
+from paleoannot.ui.workbench.study import Study
+
+
+async def open_files(bench: Workbench, is_one: bool) -> None:
+    """Keys wait for it. Raises PaleoannotError if the one file cannot be read."""
+    app = bench.main
+    files = bench.files = OpenFiles(app, bench.places)
+    bench.background, bench.study = Background(app, files, bench.near_cursor), Study(bench)
+    if is_one:
+        files.add(bench.places)
+        await asyncio.to_thread(_rank_one, files)
+    else:
+        await bench.background.find_files(bench.places)
+    try:
+        files.session.load_log()
+    except PaleoannotError as error:
+        app.say(str(error), WARNING)
+    await asyncio.to_thread(import_module, f"paleoannot.ui.workbench.{bench.tab.lower()}")
+    bench.is_loaded = True
+    bench.redraw()
+    await bench.wait_for_refresh()
+    await asyncio.to_thread(_warm_up, files, bench)
+    bench.run_worker(bench.background.work())
+    paths = [path for path in files.compilation.files if path not in app.workspace.pending]
+    recalled = await asyncio.to_thread(app.workspace.recall, paths)
+    bench.redraw()
+    if recalled or recalled.messages:
+        from paleoannot.ui.leaving import offer_to_resume
+
+        await offer_to_resume(app, recalled)
+
+
+def _rank_one(files: OpenFiles) -> None:
+    files.workspace.draft(*files.compilation.files)
+    files.session.refresh()
+
+
+def _warm_up(files: OpenFiles, bench: Workbench) -> None:
+    """Does once, ahead of the keys, whatever is slow the first time."""
+    all_actions()
+    if files.is_many:
+        from paleoannot.compilation.index import Part, ranking_inputs
+        from paleoannot.questions.survey import survey_of
+
+        models = bench.main.models_folder
+        files.compilation.follow(Part(survey_of, models, reads=ranking_inputs(models)), files.session.take)
