@@ -29,27 +29,32 @@ _TO_ANNOTATE, _AS_WORKBOOK = "RC24_08GC.Arbuszewski.2013.lpd", "MD03-2601.Kim.20
 def open_(paths: tuple[Path, ...], models: Path | None) -> None:
     """Open the app on LiPD files, folders or spreadsheets (the default command)."""
     with starting_up():
-        from paleoannot.lipd import find_files, read
-        from paleoannot.tables.reading import is_table
+        if others := [path for path in paths if path.suffix.lower() != ".lpd" and not os.path.isdir(path)]:  # noqa: PTH112
+            from paleoannot.tables.reading import is_table
 
-        if tables := [path for path in paths if is_table(path) and not os.path.isdir(path)]:  # noqa: PTH112
-            if len(tables) < len(paths):
-                raise click.UsageError(
-                    f"give {tables[0]} alone, or add it to a file with `paleoannot new --add-to`"
-                )
+            others = [*filter(is_table, others)]
+        if others and len(others) < len(paths):
+            raise click.UsageError(f"give {others[0]} alone, or add it to a file with `paleoannot new --add-to`")
+        if others:
             _require_terminal("`paleoannot new --yes`")
-            app = _importing_app(tables, models, None, None, None, None)
+            app = _importing_app(others, models, None, None, None, None)
         else:
-            dataset = read(paths[0]) if len(paths) == 1 and not os.path.isdir(paths[0]) else None  # noqa: PTH112
-            if paths and not any(find_files(paths)):
-                raise PaleoannotError(f"{', '.join(map(str, paths))}: no .lpd files there")
+            if not (_has_terminal() and len(paths) == 1 and os.path.isfile(paths[0])):  # noqa: PTH113
+                _refuse_if_unusable(paths)  # The app reads a lone file after its first frame.
             _require_terminal()
             from paleoannot.ui.app import PaleoannotApp
 
             app = PaleoannotApp([*paths], models)
-            if dataset:
-                app.workspace.draft(dataset.path, dataset)
     _run(app)
+
+
+def _refuse_if_unusable(paths: tuple[Path, ...]) -> None:
+    from paleoannot.lipd import find_files, read
+
+    if len(paths) == 1 and not os.path.isdir(paths[0]):  # noqa: PTH112
+        read(paths[0])
+    elif paths and not any(find_files(paths)):
+        raise PaleoannotError(f"{', '.join(map(str, paths))}: no .lpd files there")
 
 
 def run_import(
@@ -152,6 +157,10 @@ def _run(app: PaleoannotApp, is_scratch: bool = False) -> None:
         sys.exit(app.return_code)
 
 
+def _has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
 def _require_terminal(instead: str = "suggest, set, check or standardize") -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not _has_terminal():
         raise click.UsageError(f"the app needs a terminal. In a script, use {instead}.")

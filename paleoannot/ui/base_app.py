@@ -7,20 +7,20 @@ from functools import cached_property, partial
 from inspect import isawaitable
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from textual.app import App
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.settings import load_settings, settings_path
 from paleoannot.ui.actions import Keymap
-from paleoannot.ui.content import WARNING
+from paleoannot.ui.content import ERROR, WARNING
 from paleoannot.ui.tuning import keep_loaded
 
 if TYPE_CHECKING:
     from paleoannot.editing.workspace import Workspace
     from paleoannot.field_of_study.classifier import FieldClassifier
-    from paleoannot.ranking.ranker import Ranker
+    from paleoannot.questions.decide import Decider
 
 Then = Callable[[], Awaitable[object] | object]
 
@@ -42,8 +42,10 @@ class BaseApp(App[None], inherit_bindings=False):
             raise PaleoannotError(f"{settings_path()}: {error}") from None
         self.farewell: list[str] = []  # Printed once the terminal is given back.
         self.models_folder = models
-        self._models: dict[str, Any] = {}
-        self._model_locks = {"ranker": Lock(), "classifier": Lock()}
+        self.decider: Decider | None = None  # In place of the models' own.
+        self.is_working = False  # On a job that the user is waiting for.
+        self._classifier: FieldClassifier | None = None
+        self._loading = Lock()
 
     @cached_property
     def workspace(self) -> Workspace:
@@ -77,23 +79,16 @@ class BaseApp(App[None], inherit_bindings=False):
         self.farewell.append(f"paleoannot: {error}")
         self.exit(return_code=1)
 
-    def ranker(self) -> Ranker:
-        """Slow the first time: call it from a thread."""
-        from paleoannot.ranking.loading import load_ranker
-
-        model: Ranker = self._loaded("ranker", partial(load_ranker, lessons=self.workspace.lessons))
-        return model
+    async def leave_screen(self, error: str) -> None:
+        await self.pop_screen()
+        self.say(error, ERROR)
 
     def classifier(self) -> FieldClassifier:
         """Slow the first time: call it from a thread."""
         from paleoannot.field_of_study.classifier import FieldClassifier
 
-        model: FieldClassifier = self._loaded("classifier", FieldClassifier.load)
-        return model
-
-    def _loaded(self, name: str, load: Callable[[Path | None], Any]) -> Any:
-        with self._model_locks[name]:
-            if name not in self._models:
-                self._models[name] = load(self.models_folder)
+        with self._loading:
+            if self._classifier is None:
+                self._classifier = FieldClassifier.load(self.models_folder)
                 keep_loaded()
-            return self._models[name]
+            return self._classifier

@@ -82,9 +82,11 @@ class Progress(Dialog):
 
     async def _work(self) -> None:
         app, waiting, in_workers = self.main, iter(self._jobs.items()), len(self._jobs) >= WORTH_WORKERS
+        app.is_working = True
         while not self._is_stopping and (batch := dict(islice(waiting, round_size(in_workers)))):
             self._results += await one_round(self._job_of_each, batch, in_workers)
             self.redraw()
+        app.is_working = False
         is_wanted = self._writes or len(self._results) == len(self._jobs)
         stopped = partial(app.say, "Stopped. Nothing was changed.")
         try:

@@ -54,10 +54,6 @@ async def offer_to_resume(app: BaseApp, recalled: Recalled) -> None:
     if not (edits := recalled.edits):
         app.say(" ".join(recalled.messages), WARNING)
         return
-    from paleoannot.folder.log import EarlierDecisions
-
-    # A lone file's answers may have come from a folder's queue.
-    app.workspace.stores.setdefault(EarlierDecisions.NAME, EarlierDecisions())
 
     def resume() -> None:
         app.workspace.resume(recalled)

@@ -86,7 +86,7 @@ async def choose_standard(bench: Workbench) -> None:
 
     async def use(name: str | Path) -> None:
         files, standard = bench.files, load_standard(str(name))
-        files.source = await asyncio.to_thread(files.session.supply_standard, standard)
+        files.source = await asyncio.to_thread(files.session.supply_standard, str(name))
         files.standard = standard
         bench.show_tab("Findings")
 

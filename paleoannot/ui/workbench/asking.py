@@ -11,8 +11,9 @@ from textual.content import Content
 from paleoannot import names
 from paleoannot.editing.workspace import Step
 from paleoannot.errors import PaleoannotError
-from paleoannot.questions.options import CLEAR, KEEP, NONE_APPLIES, NOT_KNOWN, Offer, Option
-from paleoannot.questions.question import Member, Question
+from paleoannot.questions.options import CLEAR, KEEP, NONE_APPLIES, NOT_KNOWN, Offer
+from paleoannot.questions.cells import Choice, Member
+from paleoannot.questions.grouping import Question
 from paleoannot.schema.address import Address
 from paleoannot.text import counted
 from paleoannot.ui.content import (
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from paleoannot.ui.workbench.screen import Workbench
 
 _BAR_WIDTH = 6
+_PAUSE_SECONDS = 0.03
 _WHILE_SEARCHING = ("accept", "up", "down", "close")
 
 
@@ -55,31 +57,41 @@ class Asking:
         self._bench, self._session, self._then = bench, bench.files.session, then
         self.question: Question | None = None
         self.members: Sequence[Member] = ()  # Those that the answer is for.
-        self.offer = Offer()
-        self.cursor: int | None = None
         self.search: TextBox | None = None
+        self._offer: Offer | None = None  # Until it is needed.
+        self._moved_to: int | None = None
 
     def show(self, question: Question | None, members: Sequence[Member] = ()) -> None:
         is_same = question and self.question and question.key == self.question.key
+        is_kept = question is self.question or (is_same and (self.search or self._moved_to is not None))
         self.question, self.members = question, members or (question.members if question else ())
-        if not (is_same and self.search):  # Files read meanwhile must not end the typing.
-            before, cursor = self.offer.options, self.cursor
+        if not is_kept:  # Files that are read meanwhile must not disturb a choice.
             self.do_close()
-            self.cursor = cursor if is_same and before == self.offer.options else self.cursor
+
+    @property
+    def offer(self) -> Offer:
+        if self._offer is None:
+            typed, question = self.search.value if self.search else "", self.question
+            self._offer = Offer()  # If the file cannot be read, that is said once.
+            if question:
+                self._offer = self._session.search(question, typed) if typed else self._session.offer(question)
+        return self._offer
+
+    @property
+    def cursor(self) -> int | None:
+        """Nothing is highlighted unless it is sure, or a person has put the highlight there."""
+        if self._moved_to is not None:
+            return self._moved_to
+        return 0 if self.offer.options and self.offer.sure else None
 
     def text_changed(self) -> None:
-        typed = self.search.value if self.search else ""
-        if not self.question:
-            self.offer = Offer()
-        else:
-            session = self._session
-            self.offer = session.search(self.question, typed) if typed else session.offer(self.question)
-        self.cursor = 0 if self.offer.options and (typed or self.offer.sure) else None
+        self._offer = self._moved_to = None
 
     def hints(self) -> Hints:
         if self.search:
             return {"accept": "take", "down": "another", "close": "stop searching"}
-        return {"accept": "leave open" if self.cursor is None else "take", "pick": ""}
+        is_taken = self.cursor is not None if self._offer else self.question and self.question.is_sure
+        return {"accept": "take" if is_taken else "skip", "pick": ""}
 
     def can(self, action: str) -> bool:
         if self.search:
@@ -89,11 +101,11 @@ class Asking:
         return self.question is not None and action != "close"
 
     def do_up(self) -> None:
-        self.cursor = max((self.cursor or 0) - 1, 0) if self.offer.options else None
+        self._moved_to = max((self.cursor or 0) - 1, 0) if self.offer.options else None
 
     def do_down(self) -> None:
         below = 0 if self.cursor is None else self.cursor + 1
-        self.cursor = min(below, len(self.offer.options) - 1) if self.offer.options else None
+        self._moved_to = min(below, len(self.offer.options) - 1) if self.offer.options else None
 
     def do_search(self) -> None:
         self.search = self._bench.box = TextBox(placeholder="a term, a synonym or your own words")
@@ -148,7 +160,7 @@ class Asking:
                 )
             )
 
-    async def answer(self, option: Option) -> None:
+    async def answer(self, option: Choice) -> None:
         """A rename with a consequence is made only for the columns that the user then selects."""
         if not (question := self.question):
             return
@@ -183,6 +195,10 @@ class Asking:
     def pane(self, width: int, height: int, is_active: bool) -> Pane:
         if not (question := self.question):
             return Pane()
+        if self._offer is None and self._bench.files.is_many and not self.search:
+            # Running down the list opens no file on the way.
+            self._bench.later("offer", (question, object()), _PAUSE_SECONDS, self._rank)
+            return Pane((question.title, "bold"), [self._subject(question, width)])
         gap = [BLANK] * (height > len(self.offer.options) + 6)
         top = [line(("/ ", ACCENT), self.search.line(width - 2))] if self.search else [self._subject(question, width)]
         rows = self._options(width, max(height - 2, 1), is_active)
@@ -196,6 +212,9 @@ class Asking:
         labels = {"keep": "keep", "search": "other", "select": "choose column by column"}
         foot = joined((self._bench.hint(key, labels.get(key, "")) for key in keys), "  ")
         return Pane((question.title, "bold"), lines, foot="" if self.search else foot)
+
+    async def _rank(self) -> Offer:
+        return self.offer
 
     def _subject(self, question: Question, width: int) -> Content:
         files, count = {member.path for member in self.members}, len(self.members)
@@ -216,7 +235,7 @@ class Asking:
                 (" " if self.search else f"{(index + 1) % 10} " if index < 10 else "  ", ACCENT),
                 fit(abridged(option.label, room, labels), room),
                 line(" ", (bar(odds, _BAR_WIDTH), INK), " ", percent(odds)) if odds else " " * 12 * has_odds,
-                (" sure" if self.offer.sure and not index else "", f"bold {GOOD}"),
+                (" sure" if self.offer.sure and not (index or self.search) else "", f"bold {GOOD}"),
             )
             if option.note and (option.warns or row.cell_length + len(option.note) < width):
                 row = line(row, (f" {option.note}", WARNING if option.warns else MUTED))
@@ -230,6 +249,8 @@ class Asking:
         if self.cursor is None:
             if offer.blocker:
                 return line((f"Not sure: {offer.blocker}", WARNING))
+            if need := question.leader.cell.need:
+                return line((need, MUTED))
             advice = "Not sure. Press a number to choose." if offer.options else "Press / and type the answer."
             return line(("" if self.search else advice, MUTED))
         option = offer.options[self.cursor]

@@ -11,7 +11,7 @@ from textual.content import Content
 from paleoannot import names
 from paleoannot.compilation.summaries import Row
 from paleoannot.editing.workspace import Step
-from paleoannot.questions.question import Question
+from paleoannot.questions.grouping import Question
 from paleoannot.schema.address import Address
 from paleoannot.schema.fields import label_of
 from paleoannot.schema.values import no_value

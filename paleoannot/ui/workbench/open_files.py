@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,6 +12,7 @@ from paleoannot.editing.draft import Draft
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Dataset, read
 from paleoannot.questions.session import Session
+from paleoannot.questions.survey import survey
 from paleoannot.ui.base_app import BaseApp
 
 if TYPE_CHECKING:
@@ -29,7 +31,8 @@ class OpenFiles:
     def __init__(self, app: BaseApp, places: list[Path]) -> None:
         self.workspace = app.workspace
         self.compilation = Compilation(pending=self.workspace.pending)
-        self.session = Session(self.workspace, places, app.decider, app.models_folder)
+        self.session = Session(self.workspace, places, app.models_folder, app.decider)
+        self._can_use_workers, self._uses_workers = app.decider is None, False
         self.query = self.problem = ""  # The last filter that made sense, and why the typed one does not.
         self.words: list[str] = []
         self.selected_files: set[Path] = set()
@@ -48,6 +51,11 @@ class OpenFiles:
     def add(self, paths: list[Path]) -> None:
         self.compilation.add(paths)
         self.session.add(paths)
+        if self.is_many and self._can_use_workers and not self._uses_workers:
+            from paleoannot.compilation.index import Part, ranking_inputs
+
+            models, self._uses_workers = self.session.models, True
+            self.compilation.follow(Part(survey, models, reads=ranking_inputs(models)), self.session.take)
 
     def replace(self, copies: Mapping[Path, Path]) -> None:
         """Carry on in the copies."""
@@ -82,6 +90,9 @@ class OpenFiles:
         if now != self._selection:
             self._selection = tuple(set(each) if isinstance(each, set) else each for each in now)
             self._selections += 1
+        if self.session.stale and not self._uses_workers:
+            self.peek(next(iter(self.session.stale)))
+            self.session.refresh()
         self._once("limit", self._limit, self.revision if self.query else self._selections)
 
     def _limit(self) -> None:
@@ -90,7 +101,7 @@ class OpenFiles:
             columns = {(row.path, row.column.id) for row in self.columns}
             whole = (path for path in self.paths if (file := self.compilation.files[path]))
             columns |= {(path, "") for path in whole if self._has_all(path, columns)}
-        self.session.limit(self.paths if self.is_narrowed else None, columns, self.source)
+        self.session.limit({*self.paths} if self.is_narrowed else None, columns, self.source)
 
     def _has_all(self, path: Path, columns: set[tuple[Path, str]]) -> bool:
         file = self.compilation.files[path]
@@ -179,7 +190,8 @@ class OpenFiles:
 
     def open_in(self, path: Path) -> int | None:
         """How many fields are open. None until the file has been ranked."""
-        return self.session.open_in(path)
+        found = self.session.queue.surveys.get(path)
+        return found.open if found else None
 
     def label(self, path: Path) -> str:
         return self.compilation.labels.get(path, path.name).removesuffix(".lpd")
@@ -190,8 +202,6 @@ class OpenFiles:
 
     def used(self, address: Address) -> list[str]:
         """What the files say in a field, the commonest first."""
-        from collections import Counter
-
         files = [file for file in self.compilation.files.values() if file][:1000]
         holders = [column for file in files for column in file.columns] if address.column else files
         texts = Counter(each.get(address.field) for each in holders)

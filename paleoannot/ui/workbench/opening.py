@@ -4,13 +4,14 @@ import asyncio
 from importlib import import_module
 
 from paleoannot.errors import PaleoannotError
-from paleoannot.text import counted
 from paleoannot.ui.actions import all_actions
 from paleoannot.ui.content import WARNING
 from paleoannot.ui.workbench.background import Background
 from paleoannot.ui.workbench.open_files import OpenFiles
-from paleoannot.ui.workbench.screen import Workbench
+from paleoannot.ui.workbench.screen import TABS, Workbench
 from paleoannot.ui.workbench.study import Study
+from paleoannot.vocabulary import load_vocabulary
+from paleoannot.ui.tuning import keep_loaded
 
 
 async def open_files(bench: Workbench, is_one: bool) -> None:
@@ -31,8 +32,9 @@ async def open_files(bench: Workbench, is_one: bool) -> None:
     bench.is_loaded = True
     bench.redraw()
     await bench.wait_for_refresh()
-    await asyncio.to_thread(_warm_up, files, bench)
+    await asyncio.to_thread(all_actions)
     bench.run_worker(bench.background.work())
+    bench.run_worker(asyncio.to_thread(_warm_up, files), exit_on_error=False)
     paths = [path for path in files.compilation.files if path not in app.workspace.pending]
     recalled = await asyncio.to_thread(app.workspace.recall, paths)
     bench.redraw()
@@ -47,12 +49,13 @@ def _rank_one(files: OpenFiles) -> None:
     files.session.refresh()
 
 
-def _warm_up(files: OpenFiles, bench: Workbench) -> None:
+def _warm_up(files: OpenFiles) -> None:
     """Does once, ahead of the keys, whatever is slow the first time."""
-    all_actions()
-    if files.is_many:
-        from paleoannot.compilation.index import Part, ranking_inputs
-        from paleoannot.questions.survey import survey_of
+    files.session.decider.load()
+    for field in (vocabulary := load_vocabulary()).fields:
+        vocabulary.search(field, "a")
+    for tab in TABS:
+        import_module(f"paleoannot.ui.workbench.{tab.lower()}")
+    keep_loaded()
 
-        models = bench.main.models_folder
-        files.compilation.follow(Part(survey_of, models, reads=ranking_inputs(models)), files.session.take)
+

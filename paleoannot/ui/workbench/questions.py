@@ -9,7 +9,8 @@ from textual.content import Content
 
 from paleoannot.editing.workspace import Step
 from paleoannot.errors import PaleoannotError
-from paleoannot.questions.question import Member, Question
+from paleoannot.questions.cells import Member
+from paleoannot.questions.grouping import Question
 from paleoannot.schema.address import Address
 from paleoannot.text import counted
 from paleoannot.ui.content import BLANK, GOOD, MUTED, Part, abridged, fit, line, percent, spread, wrapped

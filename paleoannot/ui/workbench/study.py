@@ -6,6 +6,7 @@ import asyncio
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from paleoannot.errors import PaleoannotError
@@ -45,27 +46,29 @@ class Study:
         self._found: dict[Path, Suggestions] = {}
 
     async def suggest(self, dataset: Dataset, explain: bool = False) -> Suggestions:
-        self._found[dataset.path] = await asyncio.to_thread(self._suggest, dataset, explain)
-        return self._found[dataset.path]
-
-    def _suggest(self, dataset: Dataset, explain: bool) -> Suggestions:
         """It never raises, as no side pane may end the app."""
-        from paleoannot.field_of_study.payload import dataset_payload
-        from paleoannot.field_of_study.research_fields import evidence_of, suggest_research_fields
-
-        by_rule: list[ResearchField] = []
+        found = Suggestions()
         try:
-            evidence, abstract = evidence_of(dataset), self.abstracts.get(dataset.path, "")
-            by_rule = suggest_research_fields(replace(evidence, text=f"{abstract}\n{evidence.text}"))
-            text, classifier = f"{abstract}\n{dataset_payload(dataset)}", self._bench.main.classifier()
-            if (result := classifier.classify(text, self.use)).problem:
-                return Suggestions(by_rule, problem=result.problem)
-            ranked = dict(sorted(result.probabilities.items(), key=lambda item: -item[1]))
-            likely = [name for name, odds in ranked.items() if name in result.fields or odds >= _WORTH_EXPLAINING]
-            return Suggestions(by_rule, result.fields, ranked, classifier.explain(text, likely) if explain else {})
+            rules, payload = await asyncio.to_thread(_modules)
+            # Here, and not in the thread, where the file could be seen with an edit half made.
+            evidence, abstract = rules.evidence_of(dataset), self.abstracts.get(dataset.path, "")
+            text = f"{abstract}\n{payload.dataset_payload(dataset)}"
+            found = Suggestions(rules.suggest_research_fields(replace(evidence, text=f"{abstract}\n{evidence.text}")))
+            found = await asyncio.to_thread(self._classified, found, text, explain)
         except Exception as error:
             cause = error if isinstance(error, PaleoannotError) else repr(error)
-            return Suggestions(by_rule, problem=f"the classifier failed: {cause}", has_failed=True)
+            found = replace(found, problem=f"the classifier failed: {cause}", has_failed=True)
+        self._found[dataset.path] = found
+        return found
+
+    def _classified(self, found: Suggestions, text: str, explain: bool) -> Suggestions:
+        classifier = self._bench.main.classifier()
+        if (result := classifier.classify(text, self.use)).problem:
+            return replace(found, problem=result.problem)
+        ranked = dict(sorted(result.probabilities.items(), key=lambda item: -item[1]))
+        likely = [name for name, odds in ranked.items() if name in result.fields or odds >= _WORTH_EXPLAINING]
+        words = classifier.explain(text, likely) if explain else {}
+        return Suggestions(found.by_rule, result.fields, ranked, words)
 
     def pane(self, path: Path, width: int) -> Pane:
         bench, dataset = self._bench, self._bench.files.peek(path)
@@ -79,6 +82,12 @@ class Study:
         else:
             text = line(("The classifier failed", WARNING) if found and found.has_failed else ("No suggestion" if found else "…", MUTED))
         return Pane("Field of study", [text], bench.hint("fields", "choose") if bench.handler("fields") else "")
+
+
+def _modules() -> tuple[ModuleType, ModuleType]:
+    from paleoannot.field_of_study import payload, research_fields
+
+    return research_fields, payload
 
 
 def _in_brief(labels: list[str]) -> str:
