@@ -34,7 +34,9 @@ def open_(paths: tuple[Path, ...], models: Path | None) -> None:
 
             others = [*filter(is_table, others)]
         if others and len(others) < len(paths):
-            raise click.UsageError(f"give {others[0]} alone, or add it to a file with `paleoannot new --add-to`")
+            raise click.UsageError(
+                f"give {others[0]} alone, or add it to a file with `paleoannot new --add-to`"
+            )
         if others:
             _require_terminal("`paleoannot new --yes`")
             app = _importing_app(others, models, None, None, None, None)

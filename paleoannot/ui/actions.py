@@ -63,7 +63,12 @@ _GROUPS = {
         ("not_known", "exclamation_mark", "not known", "Answer that it is not known"),
         ("keep", "equals_sign", "keep as written", "Keep what is written, as it is"),
         ("clear", "x,delete", "clear", "Clear this field, or leave this out"),
-        ("remove", "X", "remove", "Remove this interpretation, publication or grant, or leave out this table"),
+        (
+            "remove",
+            "X",
+            "remove",
+            "Remove this interpretation, publication or grant, or leave out this table",
+        ),
         ("add", "plus", "add", "Add an interpretation to a column, or a table to a file"),
         ("edit", "e", "edit", "Edit every field of this column and its data set, or this heading"),
         ("mend", "m", "mend", "Mend what needs no judgement"),
@@ -153,7 +158,9 @@ class Keymap:
         self._replaced = own.keys() - {*now, *_NEEDED_IN_A_BOX}
         for name, keys in own.items():
             if name not in now and name not in ACTIONS and name not in all_actions():
-                raise PaleoannotError(f"unknown command {name}; the commands are {', '.join(sorted(ACTIONS))}")
+                raise PaleoannotError(
+                    f"unknown command {name}; the commands are {', '.join(sorted(ACTIONS))}"
+                )
             self._own.setdefault(now.get(name, name), []).extend(key.strip() for key in keys.split(","))
 
     def keys(self, name: str) -> list[str]:
@@ -163,7 +170,9 @@ class Keymap:
     def actions(self, key: str, character: str | None = None) -> list[str]:
         """Those that a key may stand for, the user's own first."""
         found = [name for name, keys in self._own.items() if key in keys or character in keys]
-        return found + [n for n, each in ACTIONS.items() if key in each.keys.split(",") and key in self.keys(n)]
+        return found + [
+            n for n, each in ACTIONS.items() if key in each.keys.split(",") and key in self.keys(n)
+        ]
 
     def shown(self, name: str) -> list[str]:
         """Enter is spelled out, since its sign is unknown to many and missing from some fonts."""

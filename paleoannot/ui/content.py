@@ -119,7 +119,9 @@ def rule(width: int, left: Part = "", right: Part = "", ends: str = "──", st
     first = first.truncate(max(width - 3, 1), ellipsis=True)
     last = last if first.cell_length + last.cell_length + 4 <= width else BLANK
     middle = "─" * (width - first.cell_length - last.cell_length - 3 - bool(last.plain))
-    return line((f"{ends[0]}─", style), first, (middle, style), last, ("─" * bool(last.plain) + ends[1], style))
+    return line(
+        (f"{ends[0]}─", style), first, (middle, style), last, ("─" * bool(last.plain) + ends[1], style)
+    )
 
 
 def framed(

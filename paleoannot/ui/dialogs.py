@@ -98,7 +98,9 @@ class Menu(Dialog):
 
     def body(self, width: int, height: int) -> Lines:
         entries = self.entries.items
-        rows = self.entries.lines(lambda n, _: keyed(str((n + 1) % 10), entries[n].label), width, len(entries))
+        rows = self.entries.lines(
+            lambda n, _: keyed(str((n + 1) % 10), entries[n].label), width, len(entries)
+        )
         texts = [each for text in self._texts for each in (BLANK, *wrapped(text, width, 6))]
         return [*texts[: max(height - len(rows) - 2, 0)], BLANK, *rows]
 
@@ -271,7 +273,9 @@ async def ask_for_path(
 ) -> None:
     """`tab` completes it. Quotes are dropped, as terminals add them to a file that is dragged in."""
     await app.push_screen(
-        Prompt(heading, hint, lambda typed: then(user_path(typed.strip("'\""))), text, completer=paths_starting)
+        Prompt(
+            heading, hint, lambda typed: then(user_path(typed.strip("'\""))), text, completer=paths_starting
+        )
     )
 
 

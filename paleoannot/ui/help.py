@@ -18,7 +18,9 @@ def help_page(screen: KeyScreen) -> Page:
     keys = {each: " ".join(screen.main.keymap.shown(each.name)[:2]) for each in _usable(screen)}
 
     def lines(width: int) -> Lines:
-        found = [each for text in screen.introduction.split("\n\n") for each in (*wrapped(text, width), BLANK)]
+        found = [
+            each for text in screen.introduction.split("\n\n") for each in (*wrapped(text, width), BLANK)
+        ]
         for group, actions in groupby(filter(keys.get, keys), lambda action: action.group):
             rows = (line(fit((keys[each], ACCENT), _KEY_WIDTH), each.help) for each in actions)
             found += [line((group, "bold")), *paragraphs(rows, width, indent=_KEY_WIDTH), BLANK]

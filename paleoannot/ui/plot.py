@@ -1,6 +1,6 @@
 """Lines, points and bands in braille dots, with labelled axes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -24,7 +24,7 @@ class Trace(NamedTuple):
 
     xs: ArrayLike
     ys: ArrayLike
-    kind: Literal["line", "points", "band"] = "line"
+    kind: Literal["line", "points", "marks", "band"] = "line"
     style: str = INK
     upper: ArrayLike | None = None
 
@@ -42,36 +42,48 @@ def plot(traces: Sequence[Trace], width: int, height: int, axis: str = "", downw
     labels = {row: short_number(_between(top, bottom, row / (rows - 1))) for row in ticks}
     margin = max(map(len, labels.values()))
     cells = max(width - margin - 1, 2)
-    layers = []
+    layers, marks = [], dict[tuple[int, int], str]()
     for trace, values in drawn:
         across, down = _scaled(values[0], left, right, 2 * cells), _scaled(values[1:], top, bottom, 4 * rows)
+        if trace.kind == "marks":
+            marks |= {
+                (round(y) // 4, round(x) // 2): trace.style for x, y in zip(across, down[0], strict=True)
+            }
         layers += _layers(trace, across, down, (4 * rows, 2 * cells))
     body = [
         line((f"{labels.get(row, ''):>{margin}}", MUTED), ("┤" if row in labels else "│", RULE), dots)
-        for row, dots in enumerate(braille(layers))
+        for row, dots in enumerate(braille(layers, marks))
     ]
     return [*body, line(" " * (margin + 1), (_axis(left, right, axis, cells), MUTED))]
 
 
-def braille(layers: Sequence[tuple[Dots, str]]) -> Lines:
-    """Grids of dots, four to a line and two to a cell. A cell shows only the last layer that is in it."""
+def braille(layers: Sequence[tuple[Dots, str]], marks: Mapping[tuple[int, int], str]) -> Lines:
+    """Grids of dots, four to a line and two to a cell. A cell shows only the last layer that is in it.
+
+    `marks` are the styles of round marks, by line and cell.
+    """
     rows, cells = layers[0][0].shape[0] // 4, layers[0][0].shape[1] // 2
     codes, owners = np.zeros((rows, cells), dtype=int), np.zeros((rows, cells), dtype=int)
     for number, (dots, _) in enumerate(layers):
         own = np.einsum("ayxb,yb->ax", dots.reshape(rows, 4, cells, 2), _DOTS)
         codes, owners = np.where(own, own + 0x2800, codes), np.where(own, number, owners)
+    names = [*(style for _, style in layers), *dict.fromkeys(marks.values())]
+    for place, style in marks.items():
+        codes[place], owners[place] = ord("●"), names.index(style)
     lines = []
     for row, styles in zip(np.where(codes, codes, 32).tolist(), owners.tolist(), strict=True):
         text, parts, done = "".join(map(chr, row)), [], 0
         for number, run in groupby(styles):
-            parts.append((text[done : (done := done + len([*run]))], layers[number][1]))
+            parts.append((text[done : (done := done + len([*run]))], names[number]))
         lines.append(line(*parts))
     return lines
 
 
 def _values(trace: Trace) -> Floats:
     """[x, y or upper y; point], in the order of x."""
-    parts = [np.asarray(each, dtype=np.float64) for each in (trace.xs, trace.ys, trace.upper) if each is not None]
+    parts = [
+        np.asarray(each, dtype=np.float64) for each in (trace.xs, trace.ys, trace.upper) if each is not None
+    ]
     values = np.array([each[: min(map(len, parts))] for each in parts])
     values = values.compress(np.isfinite(values).all(axis=0), axis=1)
     return values[:, np.argsort(values[0], kind="stable")]
@@ -90,7 +102,7 @@ def _layers(trace: Trace, across: Floats, down: Floats, shape: tuple[int, int]) 
     columns, rows = np.rint(across).astype(int), np.arange(shape[0])[:, None]
     dots = np.zeros(shape, dtype=bool)
     span = np.arange(columns[0], columns[-1] + 1)
-    if trace.kind == "points":
+    if trace.kind in ("points", "marks"):
         dots[np.rint(down[0]).astype(int), columns] = True
         return [(dots, trace.style)]
     if trace.kind == "band":

@@ -74,7 +74,7 @@ class TextBox:
     def _longer(self) -> str:
         """As a shell does: as far as the completions agree."""
         found = self.completions if self._is_touched or self._completer is paths_starting else ()
-        shared = os.path.commonprefix([text.casefold() for text in found])
+        shared = os.path.commonprefix([text.casefold() for text in found])  # noqa: RUF071
         return found[0][: len(shared)] if found and len(shared) > len(self.text) else ""
 
     def line(self, width: int) -> Content:

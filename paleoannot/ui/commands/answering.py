@@ -16,6 +16,7 @@ from paleoannot.ui.dialogs import Chooser, Item, Page, Picker, ask_for_path
 from paleoannot.ui.workbench.screen import Workbench
 
 if TYPE_CHECKING:
+    from paleoannot.questions.cells import Choice
     from paleoannot.questions.copying import Copy
     from paleoannot.questions.sure import SureGroup
 
@@ -32,7 +33,11 @@ async def take_sure(bench: Workbench) -> None:
         room, count = min(width // 3, 44), f"{len(group.members):,} × " * (len(group.members) > 1)
         was = line(group.text, (" → ", MUTED)) if group.text else ""
         change = line(was, (group.option.label, GOOD), ("  respelling" * group.is_respelling, MUTED))
-        return line(fit(count + abridged(group.about, room - 1 - len(count)), room), fit((label_of(group.field), MUTED), 15), change)
+        return line(
+            fit(count + abridged(group.about, room - 1 - len(count)), room),
+            fit((label_of(group.field), MUTED), 15),
+            change,
+        )
 
     def take(chosen: "list[SureGroup]") -> None:
         if chosen and (step := session.take_sure(None if len(chosen) == len(groups) else chosen)):
@@ -42,7 +47,9 @@ async def take_sure(bench: Workbench) -> None:
                 bench.view.rows.go(0)
 
     about = "The author's spellings are kept beside them, and undo takes them all back."
-    await bench.app.push_screen(Picker("Sure answers", groups, row, take, note=(note, WARNING) if unranked else (about, MUTED)))
+    await bench.app.push_screen(
+        Picker("Sure answers", groups, row, take, note=(note, WARNING) if unranked else (about, MUTED))
+    )
 
 
 @command(
@@ -57,13 +64,19 @@ async def copy_answers(bench: Workbench) -> None:
     targets = [each for each in bench.columns if each != place] if bench.view.rows.selected else []
     found = await asyncio.to_thread(files.session.copies, place, targets or None) if place else []
     # Those in doubt and those that replace something come first, so that none is missed.
-    copies = sorted((c for c in found if c.edits), key=lambda c: (not c.doubts, not any(e.was for e in c.edits)))
+    copies = sorted(
+        (c for c in found if c.edits), key=lambda c: (not c.doubts, not any(e.was for e in c.edits))
+    )
     if not copies:
-        raise PaleoannotError("They have its answers, or their own." if found else "No other column is like it.")
+        raise PaleoannotError(
+            "They have its answers, or their own." if found else "No other column is like it."
+        )
 
     def row(copy: "Copy", width: int) -> Content:
         name = f"{files.label(copy.path)} " * files.is_many + f"{copy.column} {copy.label}"
-        does = line((counted(len(copy.edits), "answer"), GOOD), ("  check it first" * bool(copy.doubts), WARNING))
+        does = line(
+            (counted(len(copy.edits), "answer"), GOOD), ("  check it first" * bool(copy.doubts), WARNING)
+        )
         return line(fit(abridged(name, width // 2 - 1), width // 2), fit((copy.range, MUTED), 16), does)
 
     def about(copy: "Copy") -> Content:
@@ -80,7 +93,9 @@ async def copy_answers(bench: Workbench) -> None:
     await bench.app.push_screen(Picker(heading, copies, row, take, sound, note, about, "copy to"))
 
 
-@command("checklist", "standard", "Work towards a standard: see what it wants, and be asked only that", keys="K")
+@command(
+    "checklist", "standard", "Work towards a standard: see what it wants, and be asked only that", keys="K"
+)
 async def choose_standard(bench: Workbench) -> None:
     from paleoannot.checks.standards.loading import bundled_names, load_standard, own_standards
 
@@ -94,15 +109,36 @@ async def choose_standard(bench: Workbench) -> None:
         Item(line(fit(Path(name).stem, 16), (load_standard(name).title, MUTED)), partial(use, name))
         for name in bundled_names()
     ]
-    items += [Item(line(fit(path.stem, 16), ("your own", MUTED)), partial(use, path)) for path in own_standards()]
+    items += [
+        Item(line(fit(path.stem, 16), ("your own", MUTED)), partial(use, path)) for path in own_standards()
+    ]
     other = partial(ask_for_path, bench.main, "A standard of your own", "The path of its TOML file.", use)
-    await bench.app.push_screen(Chooser("Work towards which standard?", [*items, Item(line("another…"), other)]))
+    await bench.app.push_screen(
+        Chooser("Work towards which standard?", [*items, Item(line("another…"), other)])
+    )
 
 
-@command("evidence", "evidence", "Show all that the file says about this", keys="v", when=lambda bench: bench.place)
+@command("destination", "where is it going?", "Name the archive, so that what it needs joins the questions")
+async def choose_destination(bench: Workbench) -> None:
+    session = bench.files.session
+    question = session.question_about("destination", [(path, "") for path in bench.paths])
+
+    def take(choice: "Choice") -> None:
+        bench.report(session.answer(question, choice))
+        bench.show_tab("Questions")
+
+    items = [Item(line(each.label), partial(take, each)) for each in session.offer(question).options]
+    await bench.app.push_screen(Chooser("Where is the record going?", items))
+
+
+@command(
+    "evidence", "evidence", "Show all that the file says about this", keys="v", when=lambda bench: bench.place
+)
 async def show_evidence(bench: Workbench) -> None:
     from paleoannot.ui.workbench.evidence import everything_about
 
     if place := bench.place:
         dataset, findings = bench.main.workspace.draft(place[0]).dataset, bench.files.findings_in(place[0])
-        await bench.app.push_screen(Page(dataset.name, partial(everything_about, dataset, place[1], findings)))
+        await bench.app.push_screen(
+            Page(dataset.name, partial(everything_about, dataset, place[1], findings))
+        )

@@ -55,7 +55,9 @@ class Conversion:
         how, usual = Converting(to, Run.start("convert"), publishing=Publishing(publisher)), self._root / to
         shown = usual.relative_to(Path.cwd()) if usual.is_relative_to(Path.cwd()) else usual
         hint = "In which folder? It is made if it is not there."
-        await ask_for_path(self._app, f"Convert for {ARCHIVES[to]}", hint, partial(self._start, how), str(shown))
+        await ask_for_path(
+            self._app, f"Convert for {ARCHIVES[to]}", hint, partial(self._start, how), str(shown)
+        )
 
     async def _start(self, how: Converting, folder: Path) -> None:
         from paleoannot.exporting.converting import plan_names
@@ -71,12 +73,16 @@ class Conversion:
         from paleoannot.exporting.converting import convert_file
 
         jobs = {path: (self._names[path], how, self._app.workspace.pending.get(path, [])) for path in paths}
-        await run_on_files(self._app, "Converting", convert_file, jobs, partial(self._finish, how), writes=True)
+        await run_on_files(
+            self._app, "Converting", convert_file, jobs, partial(self._finish, how), writes=True
+        )
 
     async def _finish(self, how: Converting, results: Results[Converted]) -> None:
         self._results.update(results)
         blocked = {
-            path: each.in_the_way for path, each in results if not isinstance(each, PaleoannotError) and each.in_the_way
+            path: each.in_the_way
+            for path, each in results
+            if not isinstance(each, PaleoannotError) and each.in_the_way
         }
         if not blocked:
             return await self._show(how)
@@ -84,7 +90,10 @@ class Conversion:
         subject = f"{first} and {counted(len(rest), 'other file')} are" if rest else f"{first} is"
         text = f"{subject} already there, and may hold work that is not in the LiPD file."
         again = partial(self._write, how._replace(force=True), list(blocked))
-        entries = Entry("Keep what is there", partial(self._show, how)), Entry("Replace it; restore undoes that", again)
+        entries = (
+            Entry("Keep what is there", partial(self._show, how)),
+            Entry("Replace it; restore undoes that", again),
+        )
         return await self._app.push_screen(Menu("Replace?", [text], *entries))
 
     async def _show(self, how: Converting) -> None:
@@ -101,6 +110,7 @@ class Conversion:
             trouble += [Item(line((failure, ERROR)), tuple) for failure in result.failures]
             trouble += [Item(line(("Kept ", WARNING), str(target)), tuple) for target in result.in_the_way]
             items += [Item(line(("Wrote ", GOOD), str(target)), tuple) for target in result.written]
+            items += [Item(line((f"  {note}", MUTED)), tuple) for note in result.notes]
             items += [
                 Item(line(("  wanted: ", MUTED), message), partial(self._bench.edit, path, address or ""))
                 for message, address in result.wants

@@ -39,7 +39,9 @@ async def show_log(bench: Workbench) -> None:
 
     note = "Newest first. What you select is forgotten: it is not replayed, and what it left is asked again."
     newest = session.log.decisions[::-1]
-    await bench.app.push_screen(Picker("Decisions made", newest, _row, forget, (), (note, MUTED), verb="forget"))
+    await bench.app.push_screen(
+        Picker("Decisions made", newest, _row, forget, (), (note, MUTED), verb="forget")
+    )
 
 
 @command("copy_log", "copy the log", "Write the decisions to a file, to replay elsewhere")
@@ -54,7 +56,9 @@ async def replay(bench: Workbench) -> None:
     async def run(log: Path) -> None:
         step, held_back = bench.files.session.replay(log)
         edits = step.edits if step else {}
-        report = f"Replayed {counted(sum(map(len, edits.values())), 'answer')} in {counted(len(edits), 'file')}."
+        report = (
+            f"Replayed {counted(sum(map(len, edits.values())), 'answer')} in {counted(len(edits), 'file')}."
+        )
         if held_back:
             texts: list[Part] = [f"{report} These {len(held_back):,} are left for you:"]
             texts += [(text, WARNING) for text in held_back[:_PROBLEMS_SHOWN]]
@@ -84,7 +88,9 @@ async def ask_authors(bench: Workbench) -> None:
         for path, finding in view.chosen if bench.tab == "Findings" else ():
             about = (*_name_and_id(bench, path), finding.column, finding.rule, problem_of(finding))
             keep_question(FindingQuestion(*about, words), bench.main.workspace.warn)
-        bench.say("Kept for the authors. Among the commands, “questions for the authors” writes them out.", GOOD)
+        bench.say(
+            "Kept for the authors. Among the commands, “questions for the authors” writes them out.", GOOD
+        )
 
     await bench.app.push_screen(Prompt("Ask the authors", _WORDS, keep, optional=True))
 
@@ -96,7 +102,9 @@ async def show_questions(bench: Workbench) -> None:
     listed: list[ForAuthors] = [each for each in bench.files.session.log.decisions if each.action == ASK]
     listed += [each for each in kept if any(each.is_about(*name) for name in names)]
     if not listed:
-        raise PaleoannotError(f"There are none. {bench.key_for('ask')} keeps a question or a finding for them.")
+        raise PaleoannotError(
+            f"There are none. {bench.key_for('ask')} keeps a question or a finding for them."
+        )
     await bench.app.push_screen(_AuthorsList(bench, listed))
 
 

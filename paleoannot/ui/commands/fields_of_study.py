@@ -45,15 +45,24 @@ async def choose_fields(bench: Workbench) -> None:
     dataset = bench.main.workspace.draft(path).dataset
     held, found = stored_fields(dataset), await bench.study.suggest(dataset, explain=True)
     divisions = {each.label: each.division for each in all_research_fields()}
-    reasons, likely = {each.label: each.reason for each in found.by_rule}, [*dict.fromkeys([*held, *found.labels])]
+    reasons, likely = (
+        {each.label: each.reason for each in found.by_rule},
+        [*dict.fromkeys([*held, *found.labels])],
+    )
     labels = []
-    for division in dict.fromkeys([*(divisions.get(n, n) for n in likely), *found.probabilities, *FIELD_NAMES]):
+    for division in dict.fromkeys(
+        [*(divisions.get(n, n) for n in likely), *found.probabilities, *FIELD_NAMES]
+    ):
         labels += [division, *(each for each in likely if divisions.get(each) == division)]
     labels += [label for label in divisions if label not in likely]
 
     def row(label: str, _width: int) -> Content:
         share = found.probabilities.get(label)
-        odds = ("by a rule" * (label in reasons), MUTED) if share is None else line((bar(share, 8), INK), percent(share))
+        odds = (
+            ("by a rule" * (label in reasons), MUTED)
+            if share is None
+            else line((bar(share, 8), INK), percent(share))
+        )
         return line(fit("  " * (label in divisions) + label, _NAME_WIDTH), odds)
 
     def about(label: str) -> Part:
@@ -126,7 +135,9 @@ async def classify(bench: Workbench) -> None:
         if not (labels := sorted(reasons, key=lambda label: -len(reasons[label]))):
             raise PaleoannotError("The rules suggest no field of study that these files lack.")
         note = "Each selected field is added, with its division, where a rule holds. Nothing is removed."
-        await bench.app.push_screen(Picker("Fields of study", labels, row, take, (), (note, MUTED), about, "add"))
+        await bench.app.push_screen(
+            Picker("Fields of study", labels, row, take, (), (note, MUTED), about, "add")
+        )
 
     def row(label: str, _width: int) -> Content:
         return line(fit(label, _NAME_WIDTH), (counted(len(reasons[label]), "file"), MUTED))

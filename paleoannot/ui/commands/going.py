@@ -49,4 +49,6 @@ async def choose_theme(bench: Workbench) -> None:
     def use(name: str) -> None:
         bench.app.theme = name
 
-    await bench.app.push_screen(Chooser("Theme", [Item(line(n), partial(use, n)) for n in bench.app.available_themes]))
+    await bench.app.push_screen(
+        Chooser("Theme", [Item(line(n), partial(use, n)) for n in bench.app.available_themes])
+    )

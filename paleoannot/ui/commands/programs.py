@@ -1,4 +1,4 @@
-"""Commands that work on the files as they are saved. The palette runs the command itself, and shows its words."""
+"""Commands that work on the saved files. The palette runs the command itself, and shows its words."""
 
 import asyncio
 import shlex
@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.ui.actions import command
@@ -19,20 +20,25 @@ from paleoannot.ui.workbench.screen import Workbench
 _LINES_SHOWN = 2000
 
 
-async def run_command(bench: Workbench, heading: str, arguments: Sequence[object], changes: bool = False) -> None:
+async def run_command(
+    bench: Workbench, heading: str, arguments: Sequence[object], changes: bool = False
+) -> None:
     """One that `changes` the files is tried with --dry-run, and made only when that has been seen."""
     bench.say(f"{heading}…")
     bench.redraw()
     line = [sys.executable, "-m", "paleoannot", *map(str, arguments), *["--dry-run"] * changes]
-    run = partial(subprocess.run, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     try:
-        done = await asyncio.to_thread(run, line)
+        done = await asyncio.to_thread(lambda: subprocess.run(line, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, check=False))
     except OSError as error:
         raise PaleoannotError(f"{heading}: {error.strerror}") from None
     finally:
         bench.say("")
     said = done.stdout.decode(errors="replace").splitlines()[-_LINES_SHOWN:] or ["Done."]
-    if done.returncode and said[-1].startswith(("paleoannot:", "Error:")) and (done.returncode > 1 or not said[1:]):
+    if (
+        done.returncode
+        and said[-1].startswith(("paleoannot:", "Error:"))
+        and (done.returncode > 1 or not said[1:])
+    ):
         raise PaleoannotError(said[-1].partition(": ")[2])
     lines = partial(paragraphs, [(text, ERROR * text.startswith("paleoannot:")) for text in said], indent=2)
 
@@ -57,7 +63,9 @@ class _Proposal(Page):
 
 def saved_files(bench: Workbench) -> list[Path]:
     if bench.main.workspace.pending:
-        raise PaleoannotError(f"This works on the saved files. {bench.key_for('save')} saves your changes first.")
+        raise PaleoannotError(
+            f"This works on the saved files. {bench.key_for('save')} saves your changes first."
+        )
     is_all = len(bench.paths) == len(bench.files.compilation.files) > 1 and bench.places[0].is_dir()
     return [path.absolute() for path in (bench.places if is_all else bench.paths)]
 
@@ -100,8 +108,18 @@ async def _ask_and_run(name: str, hint: str, bench: Workbench) -> None:
 
 
 for _name, _label, _help, _hint in (
-    ("match", "match a spelling", "Find the terms that a text may stand for", "A field and a text: units 'per mil'."),
+    (
+        "match",
+        "match a spelling",
+        "Find the terms that a text may stand for",
+        "A field and a text: units 'per mil'.",
+    ),
     ("vocab", "vocabulary", "List the terms, or add your own", "What to do, such as: list units."),
-    ("learned", "learnt choices", "See or forget what the ranking has learnt from you", "Enter lists them."),
+    (
+        "learned",
+        "learnt choices",
+        "See or forget what the ranking has learnt from you",
+        "What to do: show, or clear.",
+    ),
 ):
     command(_name, _label, _help)(partial(_ask_and_run, _name, _hint))

@@ -55,7 +55,9 @@ def sections_of(owner: Owner, column: str = "", count: int = 0) -> list[Section]
     fields = fields_of(owner)
     if owner not in LISTS:
         return [
-            Section(name or _TITLES[owner], tuple(Address(column, f.name) for f in fields if f.section == name))
+            Section(
+                name or _TITLES[owner], tuple(Address(column, f.name) for f in fields if f.section == name)
+            )
             for name in dict.fromkeys(field.section for field in fields)
         ]
     sections = []

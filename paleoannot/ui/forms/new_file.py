@@ -57,7 +57,9 @@ class NewFileForm(Form):
 
     def value(self, address: Address) -> str:
         if address == _FILE:
-            return str(self.path.relative_to(Path.cwd()) if self.path.is_relative_to(Path.cwd()) else self.path)
+            return str(
+                self.path.relative_to(Path.cwd()) if self.path.is_relative_to(Path.cwd()) else self.path
+            )
         return self.new.name if address == NAME else value_text(self.new.fields.get(address, ""))
 
     def label(self, address: Address) -> Part:
@@ -74,7 +76,9 @@ class NewFileForm(Form):
 
     def completer(self, address: Address) -> Completer:
         if address.is_whole_item:
-            return lambda typed: [name for name in self._beside if name.startswith(typed)] or paths_starting(typed)
+            return lambda typed: (
+                [name for name in self._beside if name.startswith(typed)] or paths_starting(typed)
+            )
         return paths_starting if address == _FILE else super().completer(address)
 
     def set_value(self, address: Address, text: str) -> None:

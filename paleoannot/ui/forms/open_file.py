@@ -31,7 +31,9 @@ class FileForm(Form):
         self._warned: tuple[Address, str] | None = None  # A rename whose consequence has been shown.
         super().__init__("", start)
         column = self.dataset.by_position.get(start.column)
-        self.heading = f"{column.name}, column {column.id} of {self.dataset.name}" if column else self.dataset.name
+        self.heading = (
+            f"{column.name}, column {column.id} of {self.dataset.name}" if column else self.dataset.name
+        )
 
     @property
     def dataset(self) -> Dataset:

@@ -83,15 +83,20 @@ class _Writing:
         self.app.say(f"Wrote {path.name}.", GOOD)
 
 
-async def add_table(app: BaseApp, path: Path, then: Then | None = None) -> None:
-    """Ask for a source, and add its tables to the file. `then` runs once the file has been saved."""
+async def add_table(app: BaseApp, path: Path, is_age_model: bool = False) -> None:
+    """Ask for a source, and add its tables to the file."""
+    options = Options(ensemble=is_age_model)
 
     async def preview(given: Path) -> None:
         source = given if given.exists() or not (path.parent / given).exists() else path.parent / given
-        await preview_addition(app, path, [open_source(source, Options())], Options(), then)
+        await preview_addition(app, path, [open_source(source, options)], options)
 
     hint = "The path of a spreadsheet or text table, such as the dates. You will see its cells first."
-    await ask_for_path(app, f"Add a table to {path.name}", hint, preview)
+    if is_age_model:
+        hint = "The folder or a file of a Bacon, clam, Bchron or Undatable run, or a matrix of ages by depth."
+    await ask_for_path(
+        app, f"Add {'an age model' if is_age_model else 'a table'} to {path.name}", hint, preview
+    )
 
 
 async def preview_addition(
@@ -109,7 +114,8 @@ async def preview_addition(
         if path in app.workspace.pending:
             entry = Entry("Review and save your other changes first", app.review)
         else:
-            entry = Entry(f"Save {path.name} with {counted(len(new.tables), 'more table')}", partial(save, new)
+            entry = Entry(
+                f"Save {path.name} with {counted(len(new.tables), 'more table')}", partial(save, new)
             )
         await app.push_screen(Menu(f"Add to {path.name}", texts, entry))
 

@@ -15,7 +15,21 @@ from paleoannot.importing.values import NO_VALUE
 from paleoannot.schema.fields import label_of
 from paleoannot.tables.grid import Range, cell_name
 from paleoannot.text import counted
-from paleoannot.ui.content import ACCENT, GOOD, MUTED, WARNING, Lines, Part, beside, fit, framed, joined, line, spread, wrapped
+from paleoannot.ui.content import (
+    ACCENT,
+    GOOD,
+    MUTED,
+    WARNING,
+    Lines,
+    Part,
+    beside,
+    fit,
+    framed,
+    joined,
+    line,
+    spread,
+    wrapped,
+)
 from paleoannot.ui.dialogs import Chooser, Entry, Item, Menu, Prompt
 from paleoannot.ui.importing.cells import Cells
 from paleoannot.ui.importing.questions import ask_open_questions, ask_question
@@ -126,9 +140,7 @@ class PreviewScreen(KeyScreen):
     def _edge(self, is_end: int) -> None:
         cells = self.cells
         area = cells.table.cells if cells.table else Range(0, 0, len(cells.sheet.grid.rows), 0)
-        above = (
-            cells.height - 5 if is_end else len(cells.table.header if cells.table else ()) + 2
-        )
+        above = cells.height - 5 if is_end else len(cells.table.header if cells.table else ()) + 2
         cells.show(cells.sheet, area.bottom - 1 if is_end else area.top, cells.column, above)
 
     def _next_table(self, step: int) -> None:
@@ -351,9 +363,7 @@ class PreviewScreen(KeyScreen):
         if table is None and any(sheet.turned_from is cells.sheet for sheet in self.choices.sheets):
             lines.append(line(("A table here was turned round. It is shown on a sheet of its own.", MUTED)))
         elif table is None:
-            lines.append(
-                line((f"No table here. {self.key_for('add')} adds one around the cursor.", MUTED))
-            )
+            lines.append(line((f"No table here. {self.key_for('add')} adds one around the cursor.", MUTED)))
         elif table.is_dropped or cells.column in table.dropped_columns:
             lines.append(line((f"This {'table' if table.is_dropped else 'column'} is left out.", WARNING)))
         else:

@@ -11,9 +11,9 @@ from textual.content import Content
 from paleoannot import names
 from paleoannot.editing.workspace import Step
 from paleoannot.errors import PaleoannotError
-from paleoannot.questions.options import CLEAR, KEEP, NONE_APPLIES, NOT_KNOWN, Offer
 from paleoannot.questions.cells import Choice, Member
 from paleoannot.questions.grouping import Question
+from paleoannot.questions.options import CLEAR, KEEP, NONE_APPLIES, NOT_KNOWN, Offer
 from paleoannot.schema.address import Address
 from paleoannot.text import counted
 from paleoannot.ui.content import (
@@ -74,7 +74,9 @@ class Asking:
             typed, question = self.search.value if self.search else "", self.question
             self._offer = Offer()  # If the file cannot be read, that is said once.
             if question:
-                self._offer = self._session.search(question, typed) if typed else self._session.offer(question)
+                self._offer = (
+                    self._session.search(question, typed) if typed else self._session.offer(question)
+                )
         return self._offer
 
     @property
@@ -155,7 +157,7 @@ class Asking:
                     partial(member_row, self._bench),
                     lambda chosen: self._done(question, self._session.tick(question, chosen)),
                     selected=(),
-                    note="Select those that record something about the past. The others have no interpretation.",
+                    note="Select those that record something of the past. The rest have no interpretation.",
                     verb="interpret",
                 )
             )
@@ -200,13 +202,21 @@ class Asking:
             self._bench.later("offer", (question, object()), _PAUSE_SECONDS, self._rank)
             return Pane((question.title, "bold"), [self._subject(question, width)])
         gap = [BLANK] * (height > len(self.offer.options) + 6)
-        top = [line(("/ ", ACCENT), self.search.line(width - 2))] if self.search else [self._subject(question, width)]
+        top = (
+            [line(("/ ", ACCENT), self.search.line(width - 2))]
+            if self.search
+            else [self._subject(question, width)]
+        )
         rows = self._options(width, max(height - 2, 1), is_active)
         said = wrapped(self._meaning(question), width, min(max(height - len(rows) - 1 - 2 * len(gap), 1), 3))
         lines = [*top, *gap, *rows, *gap, *said]
         if (room := height - len(lines)) > 5:
             lines = [*padded(lines, len(lines) + 3 - len(said)), *self._context(question, width, room - 3)]
-        keys = ["none_applies", "not_known", "keep"] if not Address("c", question.field).definition.required else ["keep"]
+        keys = (
+            ["none_applies", "not_known", "keep"]
+            if not Address("c", question.field).definition.required
+            else ["keep"]
+        )
         keys = [key for key in keys if key != "keep" or question.text]
         keys = ["select"] if question.kind == "interpreted" else [*keys, "search"]
         labels = {"keep": "keep", "search": "other", "select": "choose column by column"}
@@ -226,7 +236,9 @@ class Asking:
         options = self.offer.options
         labels = [option.label for option in options]
         has_odds = any(option.probability for option in options)
-        room = min(max(map(len, labels), default=0), width - 3 - (_BAR_WIDTH + 6) * has_odds - 5 * self.offer.sure)
+        room = min(
+            max(map(len, labels), default=0), width - 3 - (_BAR_WIDTH + 6) * has_odds - 5 * self.offer.sure
+        )
         rows = []
         for index, option in enumerate(options):
             is_here, odds = index == self.cursor and is_active, option.probability
@@ -251,24 +263,38 @@ class Asking:
                 return line((f"Not sure: {offer.blocker}", WARNING))
             if need := question.leader.cell.need:
                 return line((need, MUTED))
-            advice = "Not sure. Press a number to choose." if offer.options else "Press / and type the answer."
+            advice = (
+                "Not sure. Press a number to choose." if offer.options else "Press / and type the answer."
+            )
             return line(("" if self.search else advice, MUTED))
         option = offer.options[self.cursor]
-        parts = [option.label * (len(option.label) > 24), option.note, "" if self.cursor else offer.blocker or offer.reason]
+        parts = [
+            option.label * (len(option.label) > 24),
+            option.note,
+            "" if self.cursor else offer.blocker or offer.reason,
+        ]
         if question.field in vocabulary.fields and vocabulary.is_term(question.field, option.value):
             described = vocabulary.describe(question.field, option.value)
-            parts += [described.gloss.rstrip("."), f"PaST: {described.past_name}" if described.past_id else ""]
+            parts += [
+                described.gloss.rstrip("."),
+                f"PaST: {described.past_name}" if described.past_id else "",
+            ]
         return joined((part, WARNING if option.warns else MUTED) for part in dict.fromkeys(parts))
 
     def _context(self, question: Question, width: int, height: int) -> Lines:
         """A group's members, or all that one column says so far."""
         if self.members[1:]:
             shown = self.members[:: max(len(self.members) // height, 1)][:height]
-            return [rule(width, ("The answer is for", MUTED)), *(member_row(self._bench, m, width) for m in shown)]
+            return [
+                rule(width, ("The answer is for", MUTED)),
+                *(member_row(self._bench, m, width) for m in shown),
+            ]
         dataset = self._bench.files.peek(self.members[0].path)
         if not (column := dataset.by_position.get(self.members[0].cell.column) if dataset else None):
             return []
-        addresses = [Address(column.id, field, question.item * ("." in field)) for field in names.ASKED_FIELDS]
+        addresses = [
+            Address(column.id, field, question.item * ("." in field)) for field in names.ASKED_FIELDS
+        ]
         told = ((each.label, column.answer(each.field, each.item)) for each in addresses)
         return [rule(width, ("The column so far", MUTED)), *facts(told, width, 1, 16)]
 

@@ -82,7 +82,11 @@ class ChangesView(View[Row]):
 
     async def ready(self) -> None:
         self.follow()
-        while self.review is None and len(self.files.workspace.pending) <= FEW_FILES and self._reading.is_running:
+        while (
+            self.review is None
+            and len(self.files.workspace.pending) <= FEW_FILES
+            and self._reading.is_running
+        ):
             await asyncio.sleep(0.002)
 
     async def _read(self) -> None:
@@ -120,7 +124,7 @@ class ChangesView(View[Row]):
         if isinstance(row, review.Row):
             return [(place.path, place.column) for place in row.places]
         if isinstance(row, tuple):
-            return [(row[0], "") if isinstance(row[1], str) else (row[1].path, row[1].column)]  # type: ignore[list-item]
+            return [(row[0], "") if isinstance(row[1], str) else (row[1].path, row[1].column)]
         return [(row, "")] if isinstance(row, Path) else []
 
     def row(self, index: int, width: int) -> Content:
@@ -128,14 +132,21 @@ class ChangesView(View[Row]):
         if isinstance(row, review.Row):
             room = min(width // 4, 40)
             near = (_where(each) for each in self.rows.around(index) if isinstance(each, review.Row))
-            start = line(fit(abridged(_where(row), room - 1, near), room), fit((row.label, MUTED), room * 3 // 4))
+            start = line(
+                fit(abridged(_where(row), room - 1, near), room), fit((row.label, MUTED), room * 3 // 4)
+            )
             kind = _KINDS[row.kind]
-            return line(start, " ", fit(_change(row, width // 5), min(width - start.cell_length, 80) - 13), kind)
+            return line(
+                start, " ", fit(_change(row, width // 5), min(width - start.cell_length, 80) - 13), kind
+            )
         if isinstance(row, Path):
             changes = counted(self.review.counts[row], "change") if self.review else ""
             return line(fit(label(row), min(width - 16, 70)), (changes, MUTED))
         if isinstance(row, str):
-            return line(("Bookkeeping, such as the author's own spellings. ", MUTED), self.bench.hint("unfold", "shows it"))
+            return line(
+                ("Bookkeeping, such as the author's own spellings. ", MUTED),
+                self.bench.hint("unfold", "shows it"),
+            )
         if isinstance(row[1], str):
             return line((f"Read this first. {row[1]}", WARNING))
         return line(("  in ", MUTED), label(row[1].path), (f" {row[1].column} ", MUTED), row[1].name)
@@ -149,7 +160,12 @@ class ChangesView(View[Row]):
         if isinstance(change, review.Row):
             files = {place.path for place in change.places}
             where = self.files.label(*files) if len(files) == 1 else counted(len(files), "file")
-            told = {"field": change.label, "was": change.old or "empty", "now": change.new or "removed", "in": where}
+            told = {
+                "field": change.label,
+                "was": change.old or "empty",
+                "now": change.new or "removed",
+                "in": where,
+            }
             lines = facts(told.items(), width, 3)
         elif isinstance(change, tuple) and isinstance(change[0], Path):
             lines = wrapped((f"{self.files.label(change[0])}: {change[1]}", WARNING), width)
@@ -157,8 +173,15 @@ class ChangesView(View[Row]):
         return Pane((total, "bold"), [*lines, *[BLANK] * bool(lines), *paragraphs([(_ALWAYS, MUTED)], width)])
 
     def hints(self) -> Hints:
-        some = f"save {counted(len(self._selected_files()), 'file')}" if self._selected_files() else "save all"
-        return {"accept": some, "unfold": "open", "order": "by change" if self._is_by_file else "by file", "undo": ""}
+        some = (
+            f"save {counted(len(self._selected_files()), 'file')}" if self._selected_files() else "save all"
+        )
+        return {
+            "accept": some,
+            "unfold": "open",
+            "order": "by change" if self._is_by_file else "by file",
+            "undo": "",
+        }
 
     def can(self, action: str) -> bool:
         is_idle = action in ("accept", "unfold", "order", "save_elsewhere") and not self.rows.items
@@ -181,7 +204,9 @@ class ChangesView(View[Row]):
 
     def do_select(self) -> None:
         if not self._is_by_file:
-            raise PaleoannotError(f"A file is saved whole. {self.bench.key_for('order')} lists the files to select.")
+            raise PaleoannotError(
+                f"A file is saved whole. {self.bench.key_for('order')} lists the files to select."
+            )
         self.rows.do_select()
 
     def _selected_files(self) -> list[Path]:
@@ -226,7 +251,7 @@ class ChangesView(View[Row]):
         app.farewell += [*[report] * bool(written), *warnings[:_PROBLEMS_AT_EXIT]]
         if failures := [(str(error), ERROR) for _, error in results if isinstance(error, PaleoannotError)]:
             advice = "Your answers are still here. Try again, or choose Save elsewhere among the commands."
-            texts = [*[report] * bool(written), *failures, advice, *warnings]
+            texts: list[Part] = [*[report] * bool(written), *failures, advice, *warnings]
             await show_page(app, f"{counted(len(failures), 'file')} not saved", texts)
         elif app.workspace.pending:
             app.say(f"{report} The rest keep their changes.", WARNING)

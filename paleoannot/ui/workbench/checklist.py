@@ -64,7 +64,10 @@ class ChecklistView(View[Row]):
     def row(self, index: int, width: int) -> Content:
         path, checklist, item = self.rows.items[index]
         if not item:
-            room, near = min(width // 3, 44), (self.files.label(each.path) for each in self.rows.around(index))
+            room, near = (
+                min(width // 3, 44),
+                (self.files.label(each.path) for each in self.rows.around(index)),
+            )
             verdict = fit((checklist.verdict, _STYLES[checklist.verdict]), 13) if checklist.verdict else ""
             name = fit(abridged(self.files.label(path), room, near), room + 1)
             return line(verdict, name, (checklist.summary.removeprefix(f"{checklist.verdict}: "), MUTED))
@@ -78,7 +81,13 @@ class ChecklistView(View[Row]):
         lines = wrapped(f"{self.files.label(row.path)} {checklist.summary}.", width, 4)
         if item:
             about = line((item.status, _STYLES[item.status]), f", {item.level}", (f"  {item.group}", MUTED))
-            lines = [*wrapped((item.label, "bold"), width), about, *wrapped(item.detail, width), BLANK, *lines]
+            lines = [
+                *wrapped((item.label, "bold"), width),
+                about,
+                *wrapped(item.detail, width),
+                BLANK,
+                *lines,
+            ]
         counts = ", ".join(f"{count:,} {verdict}" for verdict, count in self._verdicts.items() if verdict)
         return Pane((checklist.standard, "bold"), lines, foot=counts * (len(self.files.paths) > 1))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from functools import partialmethod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,7 @@ from paleoannot.questions.grouping import Question
 from paleoannot.schema.address import Address
 from paleoannot.schema.fields import label_of
 from paleoannot.schema.values import no_value
-from paleoannot.ui.content import CURSOR, GOOD, MUTED, WARNING, abridged, fit, line
+from paleoannot.ui.content import CURSOR, GOOD, MUTED, WARNING, Part, abridged, fit, line
 from paleoannot.ui.screen import Hints
 from paleoannot.ui.workbench.asking import Asking
 from paleoannot.ui.workbench.view import Pane, Place, View
@@ -36,7 +37,6 @@ _FIELDS = {
     names.SOURCE: 14,
     names.SCOPE: 10,
 }
-_ANSWERS = ("pick", "none_applies", "not_known", "keep", "clear", "remove")
 _PAUSE_SECONDS = 0.04
 
 
@@ -45,8 +45,8 @@ class ColumnsView(View[Row]):
         "Each row is a column, and the arrows go from cell to cell. A number, -, ! or x answers the cell at "
         "once, and enter opens it to search or to highlight an option. Select several rows first, and one "
         "answer serves them all.\n\n"
-        "An arrow in a cell leads to a sure answer that you have yet to take. A question mark follows a value "
-        "that is not a standard term."
+        "An arrow in a cell leads to a sure answer that you have yet to take. A question mark follows a "
+        "value that is not a standard term."
     )
 
     def __init__(self, bench: Workbench) -> None:
@@ -68,7 +68,9 @@ class ColumnsView(View[Row]):
 
     def list_rows(self) -> Sequence[Row]:
         field, rows = [*_FIELDS][self.field], self.files.columns
-        return sorted(rows, key=lambda row: row.column.get(field).casefold() or "~") if self._is_sorted else rows
+        return (
+            sorted(rows, key=lambda row: row.column.get(field).casefold() or "~") if self._is_sorted else rows
+        )
 
     def places_of(self, row: Row) -> list[Place]:
         return [(row.path, row.column.id)]
@@ -81,7 +83,13 @@ class ColumnsView(View[Row]):
             self.bench.later("cell", self._wanted(), _PAUSE_SECONDS, self._ask)
 
     def _wanted(self) -> object:
-        return self.field, self.item, self.files.edits, len(self.rows.selected), self.rows.selected or self.place
+        return (
+            self.field,
+            self.item,
+            self.files.edits,
+            len(self.rows.selected),
+            self.rows.selected or self.place,
+        )
 
     async def _ask(self) -> None:
         self.ask_now()
@@ -108,16 +116,28 @@ class ColumnsView(View[Row]):
             return (self.asking,) if self.asking.search else (self.asking, self)
         return self, self.rows
 
-    def __getattr__(self, name: str) -> Any:
-        """A closed cell takes the keys that answer at once."""
-        if name.removeprefix("do_") not in _ANSWERS:
-            raise AttributeError(name)
-        return lambda *arguments: (self.ask_now(), getattr(self.asking, name)(*arguments))[1]
+    def _at_once(self, action: str, *arguments: int) -> object:
+        """A closed cell takes the keys that need no highlight."""
+        self.ask_now()
+        return getattr(self.asking, f"do_{action}")(*arguments)
+
+    do_pick, do_keep = partialmethod(_at_once, "pick"), partialmethod(_at_once, "keep")
+    do_clear, do_remove = partialmethod(_at_once, "clear"), partialmethod(_at_once, "remove")
+    do_none_applies = partialmethod(_at_once, "none_applies")
+    do_not_known = partialmethod(_at_once, "not_known")
 
     def hints(self) -> Hints:
         if self._is_open:
             return self.asking.hints() | ({} if self.asking.search else {"close": "back to the table"})
-        return {"accept": "open", "pick": "", "select": "", "search": "filter", "edit": "", "like_columns": "copy", "undo": ""}
+        return {
+            "accept": "open",
+            "pick": "",
+            "select": "",
+            "search": "filter",
+            "edit": "",
+            "like_columns": "copy",
+            "undo": "",
+        }
 
     def can(self, action: str) -> bool:
         return self._is_open if action == "close" else bool(self.rows.items)
@@ -138,7 +158,9 @@ class ColumnsView(View[Row]):
     def do_order(self) -> None:
         self._is_sorted = not self._is_sorted
         self.follow()
-        self.bench.say("In the order of the cursor's field." if self._is_sorted else "In the files' own order.")
+        self.bench.say(
+            "In the order of the cursor's field." if self._is_sorted else "In the files' own order."
+        )
 
     def _turn(self, step: int) -> None:
         self.field = max(0, min(self.field + step, len(_FIELDS) - 1))
@@ -150,7 +172,11 @@ class ColumnsView(View[Row]):
 
     def _layout(self, width: int) -> tuple[int, int, dict[str, int]]:
         """The widths of the file's name, the column's heading and the fields in view."""
-        file = min(width // 5, 32) if len(self.files.paths) > 1 or self.files.is_many and not self.files.selected_files else 0
+        file = (
+            min(width // 5, 32)
+            if len(self.files.paths) > 1 or (self.files.is_many and not self.files.selected_files)
+            else 0
+        )
         heading = min(max(width // 6, 14), 28)
         room, fields = width - file - heading, [*_FIELDS.items()]
         self._left = min(self._left, self.field)
@@ -166,7 +192,11 @@ class ColumnsView(View[Row]):
 
     def heading(self, width: int) -> Content:
         file, heading, fields = self._layout(width - 3)
-        titles = [fit("file", file) if file else "", fit("column", heading), *(fit(label_of(f), w) for f, w in fields.items())]
+        titles = [
+            fit("file", file) if file else "",
+            fit("column", heading),
+            *(fit(label_of(f), w) for f, w in fields.items()),
+        ]
         text = fit(line(" ← " if self._left else "   ", *titles), width - 1).plain
         return line((text, "bold"), " " if names.SCOPE in fields else "→")
 
@@ -189,7 +219,10 @@ class ColumnsView(View[Row]):
         file, heading, fields = self._layout(width)
         label = abridged(self.files.label(row.path), file - 1, (self.files.label(each.path) for each in near))
         header = abridged(row.column.header, heading - 1, (each.column.header for each in near))
-        cells = [fit((label, MUTED), file) if file else "", fit((header, "bold" if here else "italic" * row.column.is_chron), heading)]
+        cells: list[Part] = [
+            fit((label, MUTED), file) if file else "",
+            fit((header, "bold" if here else "italic" * row.column.is_chron), heading),
+        ]
         for field, wide in fields.items():
             cell = fit(self._cell(row, field), wide - 1)
             cells += [(cell.plain, CURSOR) if field == here else cell, " "]

@@ -46,6 +46,7 @@ _TELLING_KEYS = {
 }
 _ROOMY_HEIGHT, _TALLEST_PLOT = 16, 24
 _WIDTH_FOR_VALUES, _CELL_WIDTH, _CELLS_BESIDE = 80, 10, 3
+_MOST_MARKS = 60
 _KEY_WIDTH, _LONGEST_VALUE = 28, 2000
 
 
@@ -119,7 +120,12 @@ def _series_plot(column: Column, axis: Column | None, width: int, height: int) -
     values = column.number_buffer
     xs = axis.number_buffer if axis else range(1, len(values) + 1)
     name = f"{axis.name} {axis.get(names.UNITS)}".strip() if axis else "row"
-    return plot([Trace(xs, values, "points" if column.is_chron else "line")], width, height, name)
+    return plot(
+        [Trace(xs, values, "marks" if column.is_chron and len(values) < _MOST_MARKS else "line")],
+        width,
+        height,
+        name,
+    )
 
 
 @lru_cache(maxsize=8)

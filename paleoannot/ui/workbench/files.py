@@ -115,7 +115,9 @@ class FilesView(View[Path]):
             "columns": f"{len(file.columns):,}",
             "complete": line((bar(tally.completeness, 8), INK), f"{int(tally.completeness * 100):4}%"),
             "questions": ("…", MUTED) if waiting is None else f"{waiting:,}" if waiting else ("done", GOOD),
-            "findings": (counted(tally.errors, "error"), ERROR) if tally.errors else f"{tally.warnings or ''}",
+            "findings": (counted(tally.errors, "error"), ERROR)
+            if tally.errors
+            else f"{tally.warnings or ''}",
             "unsaved": (f"{unsaved or ''}", WARNING),
         }
         return _laid_out(cells, width)
@@ -159,7 +161,9 @@ def _laid_out(cells: dict[str, Part], width: int) -> Content:
     for name, room in _widths(width).items():
         cell = line(cells[name])
         is_left = name in _LEFT_ALIGNED
-        parts.append(line(fit(cell, room - 1), " ") if is_left else line(" " * (room - cell.cell_length), cell))
+        parts.append(
+            line(fit(cell, room - 1), " ") if is_left else line(" " * (room - cell.cell_length), cell)
+        )
     return line(*parts)
 
 
@@ -171,7 +175,9 @@ def whereabouts(files: OpenFiles, path: Path | None, width: int, height: int) ->
 
 
 @lru_cache(maxsize=1)
-def _selection(files: OpenFiles, _revision: object, width: int, height: int) -> tuple[str, frozenset[Point], Lines]:
+def _selection(
+    files: OpenFiles, _revision: object, width: int, height: int
+) -> tuple[str, frozenset[Point], Lines]:
     summaries = [file for path in files.paths if (file := files.compilation.files[path])]
     title, spans = counted(len(files.paths), "file"), [file.span for file in summaries]
     if files.is_narrowed:

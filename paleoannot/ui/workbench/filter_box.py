@@ -22,9 +22,9 @@ _EXAMPLES = "Also: time:6ka  resolution:<50  lat:-30..10  pub.year:>2010  unsave
 class FilterBox:
     introduction = (
         "The filter takes words, and terms such as archive:coral, proxy:d18O, interpretation:temperature, "
-        "region:europe, finding:site, time:1850..2000CE, covers:holocene, resolution:<50 and standard:pages2k. "
-        "Every term must hold, unless or joins it to its neighbour; a minus sign turns one round. about:units "
-        "shows only the questions and findings with that word."
+        "region:europe, finding:site, time:1850..2000CE, covers:holocene, resolution:<50 and "
+        "standard:pages2k. Every term must hold, unless or joins it to its neighbour; a minus sign turns one "
+        "round. about:units shows only the questions and findings with that word."
     )
 
     def __init__(self, bench: Workbench) -> None:
@@ -92,11 +92,14 @@ class FilterBox:
             "filter": files.filter,
             "file": files.label(*chosen) if len(chosen) == 1 else "",
             "selected": counted(len(chosen), "file") * (len(chosen) > 1),
-            "and" if chosen else "selected ": counted(len(files.selected_columns), "column") * bool(files.selected_columns),
+            "and" if chosen else "selected ": counted(len(files.selected_columns), "column")
+            * bool(files.selected_columns),
             "standard": files.standard.title if files.standard else "",
             "only": "" if files.standard else files.source,
         }
-        said = joined((line((f"{name.strip()} ", MUTED), (text, ACCENT)) for name, text in parts.items() if text), "  ")
+        said = joined(
+            (line((f"{name.strip()} ", MUTED), (text, ACCENT)) for name, text in parts.items() if text), "  "
+        )
         if not said.plain:  # Among many files the line stays, so that selecting moves nothing.
             return []
         return [line(" ", spread(said, bench.hint("close", "clears"), width - 2))]

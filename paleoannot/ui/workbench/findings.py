@@ -41,7 +41,10 @@ from paleoannot.ui.workbench.evidence import paper, series_plot, site
 from paleoannot.ui.workbench.view import Pane, Place, View
 
 _MOST_UNGROUPED = 2
-_VERDICTS: dict[Verdict, str] = {"same": "They are the same record", "different": "They are different records"}
+_VERDICTS: dict[Verdict, str] = {
+    "same": "They are the same record",
+    "different": "They are different records",
+}
 
 
 class Found(NamedTuple):
@@ -106,7 +109,11 @@ class FindingsView(View[Row]):
     def _place(self, row: Row) -> str:
         if isinstance(row, Rule):
             files = len({each.path for each in row.found})
-            return f"{len(row.found):,} in {counted(files, 'file')}" if files > 1 else f"{len(row.found):,} times"
+            return (
+                f"{len(row.found):,} in {counted(files, 'file')}"
+                if files > 1
+                else f"{len(row.found):,} times"
+            )
         file = self.files.label(row.path) if self.files.is_many else ""
         return f"{file} {self.files.header(row.path, row.finding.column)}".strip() or "data set"
 
@@ -165,7 +172,14 @@ class FindingsView(View[Row]):
         row = self.rows.current
         address = row.finding.address if isinstance(row, Found) else None
         enter = "open" if isinstance(row, Rule) else f"edit {address.definition.label}" if address else "edit"
-        return {"accept": enter, "mend": "", "pick": "", "select": "", "ask": "ask the authors", "search": "filter"}
+        return {
+            "accept": enter,
+            "mend": "",
+            "pick": "",
+            "select": "",
+            "ask": "ask the authors",
+            "search": "filter",
+        }
 
     def can(self, action: str) -> bool:
         if (row := self.rows.current) is None:

@@ -99,13 +99,9 @@ class OpenFiles:
         columns = self.selected_columns or None
         if self.query and not columns:  # A file's own questions stay if all its columns match.
             columns = {(row.path, row.column.id) for row in self.columns}
-            whole = (path for path in self.paths if (file := self.compilation.files[path]))
-            columns |= {(path, "") for path in whole if self._has_all(path, columns)}
+            files = ((path, file) for path in self.paths if (file := self.compilation.files[path]))
+            columns |= {(path, "") for path, file in files if all((path, c.id) in columns for c in file.columns)}
         self.session.limit({*self.paths} if self.is_narrowed else None, columns, self.source)
-
-    def _has_all(self, path: Path, columns: set[tuple[Path, str]]) -> bool:
-        file = self.compilation.files[path]
-        return bool(file) and all((path, column.id) in columns for column in file.columns if file)
 
     def _once(self, name: str, make: Callable[[], Value], state: object = None) -> Value:
         state = self.revision if state is None else state
@@ -174,7 +170,11 @@ class OpenFiles:
     def counts(self) -> dict[str, int]:
         """For the tabs."""
         changes = sum(map(len, self.workspace.pending.values()))
-        return {**self._once("counts", self._counts), "Questions": len(self.session.questions), "Changes": changes}
+        return {
+            **self._once("counts", self._counts),
+            "Questions": len(self.session.questions),
+            "Changes": changes,
+        }
 
     def _counts(self) -> dict[str, int]:
         files, tallies = self.compilation.files, map(self.compilation.tally, self.paths)
@@ -198,7 +198,11 @@ class OpenFiles:
 
     def header(self, path: Path, column_id: str) -> str:
         file = self.compilation.files.get(path) if column_id else None
-        return next((each.header for each in file.columns if each.id == column_id), column_id) if file else column_id
+        return (
+            next((each.header for each in file.columns if each.id == column_id), column_id)
+            if file
+            else column_id
+        )
 
     def used(self, address: Address) -> list[str]:
         """What the files say in a field, the commonest first."""
@@ -208,7 +212,7 @@ class OpenFiles:
         return [text for text, _ in texts.most_common() if text not in ("", "NA")]
 
     def peek(self, path: Path) -> Dataset | None:
-        """The file with its edits, for evidence. Among many it is None, or out of date, until `read_wanted`."""
+        """With its edits, for evidence. Among many it is None, or out of date, until `read_wanted`."""
         if not self.is_many:
             try:
                 return self.workspace.draft(path).dataset

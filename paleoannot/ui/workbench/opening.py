@@ -6,12 +6,12 @@ from importlib import import_module
 from paleoannot.errors import PaleoannotError
 from paleoannot.ui.actions import all_actions
 from paleoannot.ui.content import WARNING
+from paleoannot.ui.tuning import keep_loaded
 from paleoannot.ui.workbench.background import Background
 from paleoannot.ui.workbench.open_files import OpenFiles
 from paleoannot.ui.workbench.screen import TABS, Workbench
 from paleoannot.ui.workbench.study import Study
 from paleoannot.vocabulary import load_vocabulary
-from paleoannot.ui.tuning import keep_loaded
 
 
 async def open_files(bench: Workbench, is_one: bool) -> None:
@@ -45,7 +45,7 @@ async def open_files(bench: Workbench, is_one: bool) -> None:
 
 
 def _rank_one(files: OpenFiles) -> None:
-    files.workspace.draft(*files.compilation.files)
+    files.workspace.draft(next(iter(files.compilation.files)))
     files.session.refresh()
 
 
@@ -57,5 +57,3 @@ def _warm_up(files: OpenFiles) -> None:
     for tab in TABS:
         import_module(f"paleoannot.ui.workbench.{tab.lower()}")
     keep_loaded()
-
-

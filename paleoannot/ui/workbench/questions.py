@@ -21,7 +21,11 @@ from paleoannot.ui.workbench.view import Pane, Place, View
 if TYPE_CHECKING:
     from paleoannot.ui.workbench.screen import Workbench
 
-_ORDERS = {"columns": "column by column", "importance": "what matters most for reuse", "size": "the biggest groups"}
+_ORDERS = {
+    "columns": "column by column",
+    "importance": "what matters most for reuse",
+    "size": "the biggest groups",
+}
 
 
 class Row(NamedTuple):
@@ -34,8 +38,8 @@ class QuestionsView(View[Row]):
         "Each row is one question, for one column or for many that are alike. A number takes that option. "
         "Enter takes an option only if it is sure or you have highlighted it; otherwise it moves on, so it "
         "is safe to hold. Nothing is written until you save.\n\n"
-        "Open a group to look at each of its columns, or to answer for some of them. Select several questions "
-        "about one field to answer them at once."
+        "Open a group to look at each of its columns, or to answer for some of them. Select several "
+        "questions about one field to answer them at once."
     )
     needs_summaries = False
 
@@ -114,14 +118,23 @@ class QuestionsView(View[Row]):
             outcome = line((" → " * bool(written.plain), MUTED), (first.label, GOOD))
         elif first and first.probability:
             outcome = line((f"{'; ' * bool(written.plain)}perhaps {first.label}", MUTED))
-        odds = ("sure", GOOD) if question.is_sure else (percent(first.probability) if first and first.probability else "", MUTED)
+        odds = (
+            ("sure", GOOD)
+            if question.is_sure
+            else (percent(first.probability) if first and first.probability else "", MUTED)
+        )
         return spread(line(about, fit((field, MUTED), 15), written, outcome), odds, min(width, 150))
 
     def detail(self, width: int, height: int) -> Pane:
         if self.rows.items and not self.asking.question:
             text = "The selected questions are about different fields, so no one answer serves them."
-            keys = [self.bench.hint("keep", "leaves them all as they are"), self.bench.hint("ask", "asks the authors")]
-            return Pane((counted(len(self.rows.ticked), "question"), "bold"), [*wrapped(text, width), BLANK, *keys])
+            keys = [
+                self.bench.hint("keep", "leaves them all as they are"),
+                self.bench.hint("ask", "asks the authors"),
+            ]
+            return Pane(
+                (counted(len(self.rows.ticked), "question"), "bold"), [*wrapped(text, width), BLANK, *keys]
+            )
         return self.asking.pane(width, height, True) if self.rows.items else self.bench.what_next()
 
     def go_to(self, question: Question | None) -> None:
@@ -143,7 +156,9 @@ class QuestionsView(View[Row]):
 
     def do_next_column(self) -> None:
         if self.rows.cursor + 1 == len(self.rows.items):
-            self.bench.say(f"That was the last question. {self.bench.key_for('first')} goes back to the first.")
+            self.bench.say(
+                f"That was the last question. {self.bench.key_for('first')} goes back to the first."
+            )
         self.rows.do_down()
 
     def do_previous_column(self) -> None:

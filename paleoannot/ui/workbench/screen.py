@@ -6,7 +6,7 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -15,10 +15,9 @@ from textual.content import Content
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.text import counted
-from paleoannot.ui.actions import ACTIONS, all_actions
+from paleoannot.ui.actions import ACTIONS
 from paleoannot.ui.base_app import Then
 from paleoannot.ui.content import (
-    ACCENT,
     CURSOR,
     ERROR,
     GOOD,
@@ -38,6 +37,7 @@ from paleoannot.ui.workbench.view import Pane, Place, View
 
 if TYPE_CHECKING:
     from paleoannot.editing.workspace import Step
+    from paleoannot.lipd import Dataset
     from paleoannot.schema.address import Address
     from paleoannot.ui.workbench.background import Background
     from paleoannot.ui.workbench.changes import ChangesView
@@ -67,6 +67,7 @@ class Workbench(KeyScreen):
         self._started = asyncio.Event()
         self._views: dict[str, View[Any]] = {}
         self._later: dict[str, object] = {}
+        self._age_model: tuple[Dataset, Callable[[int, int], Pane]] | None = None
         self._most_rows: dict[str, int] = {}
 
     # What commands use.
@@ -178,7 +179,9 @@ class Workbench(KeyScreen):
         await self._started.wait()
         if self.is_loaded:
             self.background.key_at = time.monotonic()
-            if (self.view.needs_summaries or self.files.is_many) and len(self.files.compilation.files) <= _FEW_FILES:
+            if (self.view.needs_summaries or self.files.is_many) and len(
+                self.files.compilation.files
+            ) <= _FEW_FILES:
                 await self.background.caught_up()
             self.follow()
             if self.tab == "Changes":
@@ -187,7 +190,7 @@ class Workbench(KeyScreen):
 
     def near_cursor(self) -> Iterable[Path]:
         rows = self.view.rows.near if self.tab == "Files" else []
-        return [*self.files.selected_files][:_FEW_FILES] + [*rows]
+        return [*[*self.files.selected_files][:_FEW_FILES], *rows]
 
     def follow(self) -> None:
         self.files.follow()
@@ -211,7 +214,11 @@ class Workbench(KeyScreen):
         rows = view.lines(width - 2, upper - 2) if view.rows.items else [line("  ", view.nothing())]
         foot = (self.background.status(), WARNING), view.rows.position()
         tabs, is_active = self._tabs(self.files.counts(), width), not view.is_asking
-        lines = [*top, *framed(rows, width, upper, tabs, "", foot, is_active, margin=""), *self._panes(width, room - upper)]
+        lines = [
+            *top,
+            *framed(rows, width, upper, tabs, "", foot, is_active, margin=""),
+            *self._panes(width, room - upper),
+        ]
         if wanted := frozenset(self.files.wanted):
             self.files.wanted.clear()
             self.later("peek", (wanted, self.files.edits), _PEEK_SECONDS, partial(self._peek, wanted))
@@ -225,7 +232,11 @@ class Workbench(KeyScreen):
     def _list_height(self, room: int) -> int:
         """A short list leaves its room to the panes. It never shrinks, so that they keep still."""
         count = self._most_rows[self.tab] = max(len(self.view.rows.items), self._most_rows.get(self.tab, 0))
-        below = max(room * 3 // 5, min(15, room - 4)) if self.view.is_asking else max(room * 9 // 20, min(10, room // 2))
+        below = (
+            max(room * 3 // 5, min(15, room - 4))
+            if self.view.is_asking
+            else max(room * 9 // 20, min(10, room // 2))
+        )
         return max(min(count + 3, room - below), min(5, room - below), 3)
 
     def _panes(self, width: int, height: int) -> Lines:
@@ -253,9 +264,21 @@ class Workbench(KeyScreen):
 
         if not ((place := self.place) and (dataset := self.files.peek(place[0]))):
             return Pane()
+        column = dataset.by_position.get(place[1])
+        if column and column.is_chron and column.name in ("age", "depth"):
+            self.later("age model", dataset, _PEEK_SECONDS, partial(self._read_age_model, dataset))
+            if self._age_model and self._age_model[0] is dataset:
+                return self._age_model[1](width, height)
         is_read = self.files.compilation.files.get(place[0]) is not None
         pane = evidence(dataset, place[1], self.files.findings_in(place[0]) if is_read else [], width, height)
         return pane._replace(foot=(self.files.label(place[0]), MUTED)) if self.files.is_many else pane
+
+    async def _read_age_model(self, dataset: Dataset) -> None:
+        from paleoannot.ui.workbench.age_model import age_depth_plot, curves_of
+
+        if curves := await asyncio.to_thread(curves_of, dataset):
+            title, curve = curves[0]
+            self._age_model = dataset, cache(lambda *size: Pane((title, "bold"), age_depth_plot(curve, *size)))
 
     def _tabs(self, counts: dict[str, int], width: int) -> Content:
         tabs = []
@@ -266,12 +289,14 @@ class Workbench(KeyScreen):
         return line(*tabs) if line(*tabs).cell_length < width - 5 else line(tabs[TABS.index(self.tab)])
 
     def _title(self, width: int) -> Content:
-        places = self.places if self.is_loaded and not self._is_one else self.places
-        if self.is_loaded and self._is_one:
+        places = self.places
+        if self.is_loaded and not self.files.is_many:
             places = [*self.files.compilation.files]
         name = ", ".join(path.absolute().name + "/" * (path.suffix.lower() != ".lpd") for path in places[:5])
         steps = self.next_steps() if self.is_loaded else []
-        advice = joined(steps[:2] if sum(each.cell_length for each in steps[:2]) < width - 28 else steps[:1], "   ")
+        advice = joined(
+            steps[:2] if sum(each.cell_length for each in steps[:2]) < width - 28 else steps[:1], "   "
+        )
         return line(" ", spread((name, "bold"), advice, width - 2))
 
     def next_steps(self) -> list[Content]:
@@ -382,7 +407,9 @@ class Workbench(KeyScreen):
         here = next(iter(self.files.selected_files), None)
         later = paths[paths.index(here) + 1 :] if here in paths else paths
         if not (path := next((each for each in later if not only_open or self.files.open_in(each)), None)):
-            raise PaleoannotError("No later file has an open question." if only_open else "There is no file beyond.")
+            raise PaleoannotError(
+                "No later file has an open question." if only_open else "There is no file beyond."
+            )
         self.work_on(path)
 
     async def do_edit(self) -> None:
@@ -403,7 +430,9 @@ class Workbench(KeyScreen):
     async def do_mend(self) -> None:
         if not self.files.is_many:
             await self.background.caught_up()
-        view = self._views.get("Findings") or import_module("paleoannot.ui.workbench.findings").FindingsView(self)
+        view = self._views.get("Findings") or import_module("paleoannot.ui.workbench.findings").FindingsView(
+            self
+        )
         await cast(Any, view).make(((path, each.fix) for path, each in self.files.findings()), "Mended")
 
     def do_undo(self) -> None:

@@ -53,7 +53,9 @@ class Study:
             # Here, and not in the thread, where the file could be seen with an edit half made.
             evidence, abstract = rules.evidence_of(dataset), self.abstracts.get(dataset.path, "")
             text = f"{abstract}\n{payload.dataset_payload(dataset)}"
-            found = Suggestions(rules.suggest_research_fields(replace(evidence, text=f"{abstract}\n{evidence.text}")))
+            found = Suggestions(
+                rules.suggest_research_fields(replace(evidence, text=f"{abstract}\n{evidence.text}"))
+            )
             found = await asyncio.to_thread(self._classified, found, text, explain)
         except Exception as error:
             cause = error if isinstance(error, PaleoannotError) else repr(error)
@@ -80,8 +82,14 @@ class Study:
         elif found and found.labels and not found.has_failed:
             text = line(("perhaps ", MUTED), _in_brief(found.labels))
         else:
-            text = line(("The classifier failed", WARNING) if found and found.has_failed else ("No suggestion" if found else "…", MUTED))
-        return Pane("Field of study", [text], bench.hint("fields", "choose") if bench.handler("fields") else "")
+            text = line(
+                ("The classifier failed", WARNING)
+                if found and found.has_failed
+                else ("No suggestion" if found else "…", MUTED)
+            )
+        return Pane(
+            "Field of study", [text], bench.hint("fields", "choose") if bench.handler("fields") else ""
+        )
 
 
 def _modules() -> tuple[ModuleType, ModuleType]:

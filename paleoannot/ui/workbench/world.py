@@ -9,7 +9,7 @@ from paleoannot.checks.globe import Point, is_land
 from paleoannot.columns.time_span import Span
 from paleoannot.compilation.coverage import coverage
 from paleoannot.ui.content import INK, MUTED, RULE, WARNING, Lines, line, spread
-from paleoannot.ui.plot import braille
+from paleoannot.ui.plot import Dots, braille
 
 _BARS = " ▁▂▃▄▅▆▇█"
 
@@ -19,17 +19,10 @@ def site_map(sites: frozenset[Point], here: Point | None, width: int, height: in
     if (rows := min(height, round(width / 4))) < 3:
         return []
     cells = min(width, rows * 5)
-    marks = dict.fromkeys(_cells(sites, rows, cells), ("•", INK))
-    if here:
-        marks[_cell(here, rows, cells)] = ("●", f"bold {WARNING}")
-    lines = []
-    for y, land in enumerate(_land(rows, cells)):
-        parts, done = [(" " * ((width - cells) // 2), "")], 0
-        for x in sorted(x for row, x in marks if row == y):
-            parts += [(land[done:x], RULE), marks[y, x]]
-            done = x + 1
-        lines.append(line(*parts, (land[done:], RULE)))
-    return lines
+    marks = dict.fromkeys(_cells(sites, rows, cells), INK) | (
+        {_cell(here, rows, cells): WARNING} if here else {}
+    )
+    return [line(" " * ((width - cells) // 2), each) for each in braille([(_land(rows, cells), RULE)], marks)]
 
 
 @lru_cache(maxsize=1)
@@ -38,15 +31,16 @@ def _cells(sites: frozenset[Point], rows: int, cells: int) -> set[tuple[int, int
 
 
 def _cell(site: Point, rows: int, cells: int) -> tuple[int, int]:
-    return min(int((90 - site.latitude) / 180 * rows), rows - 1), int((site.longitude + 180) % 360 / 360 * cells)
+    return min(int((90 - site.latitude) / 180 * rows), rows - 1), int(
+        (site.longitude + 180) % 360 / 360 * cells
+    )
 
 
 @lru_cache(maxsize=4)
-def _land(rows: int, cells: int) -> list[str]:
+def _land(rows: int, cells: int) -> Dots:
     norths = [90 - (y + 0.5) * 45 / rows for y in range(4 * rows)]
     easts = [(x + 0.5) * 180 / cells - 180 for x in range(2 * cells)]
-    dots = np.array([[is_land(north, east) for east in easts] for north in norths])
-    return [each.plain for each in braille([(dots, "")])]
+    return np.array([[is_land(north, east) for east in easts] for north in norths])
 
 
 def time_bars(spans: Sequence[Span], width: int, height: int) -> Lines:
