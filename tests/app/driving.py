@@ -1,76 +1,71 @@
-"""Run the app under Pilot, and read its screen."""
+"""Run the app under Pilot, press its keys, and read its screen."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
-from textual.keys import key_to_character
+from textual.keys import _character_to_key
 
-from paleoannot.ranking.options import Option, Ranking
-from paleoannot.ranking.wrappers import TaughtRanker
 from paleoannot.ui.app import PaleoannotApp
-from paleoannot.vocabulary import load_vocabulary
-
-SURE, DOUBTFUL = 0.99, 0.6
-
-
-class Guesses:
-    """A ranker that says what a test tells it to: {(header, field): (term, probability)}."""
-
-    def __init__(self, guesses=()):
-        self.guesses = dict(guesses)
-
-    def rank(self, column, field, interpretation=0, limit=10, supposing=()):
-        term, share = self.guesses.get((column.header if column else "", field), (None, 0))
-        first = [Option(term, share, sure=share >= SURE)] if term else []
-        rest = [Option(each, 0.001) for each in load_vocabulary().terms(field)[: limit + 1] if each != term]
-        return Ranking((*first, *rest)[:limit], "", unsure=share < 0.5)
-
-    def rank_fields(self, column, fields, limit=10, supposing=()):
-        return {field: self.rank(column, field, limit=limit) for field in fields}
-
-    def rank_archive(self, dataset, limit=5):
-        return self.rank(None, "archiveType", limit=limit)
-
-
-def no_classifier():
-    raise RuntimeError("no model")
-
-
-def app_on(*paths, guesses=None):
-    """With the bundled models, unless there are `guesses`: then with no model at all."""
-    app = PaleoannotApp(list(paths))
-    if guesses is not None:
-        app.ranker = lambda: TaughtRanker(Guesses(guesses), app.workspace.lessons)
-        app.classifier = no_classifier
-    return app
+from paleoannot.ui.file_jobs import Progress
+from paleoannot.ui.workbench.screen import Workbench
 
 
 @asynccontextmanager
-async def running(*paths, size=(80, 24), guesses=None):
-    app = app_on(*paths, guesses=guesses)
-    async with app.run_test(size=size) as pilot:
-        await app.screen.ready()
-        stepper = getattr(app.screen, "stepper", None)
-        for row in stepper.rows if stepper else ():  # Or the table would still be filling.
-            stepper.suggestions(row)
-        app.redraw()
-        await pilot.pause()
+async def running(*paths, size=(80, 24), opening=None):
+    async with PaleoannotApp(list(paths), opening=opening).run_test(size=size) as pilot:
+        await press(pilot)
         yield pilot
 
 
-async def type_ahead(pilot, *keys):
-    """Send the keys all at once, as a quick typist does. Returns the screen's text."""
+async def press(pilot, *keys):
+    """A key is a character, or Textual's name for it. Returns the screen once the work behind it is done."""
     for key in keys:
-        character = key if len(key) == 1 else key_to_character(key)
-        pilot.app.post_message(events.Key(key, character))
-    await pilot.pause()
-    await pilot.pause()
-    return screen_text(pilot)
+        character = key if len(key) == 1 else {"space": " "}.get(key)
+        await pilot.app.on_event(events.Key(_character_to_key(key) if len(key) == 1 else key, character))
+        while pilot.app.screen_stack and isinstance(pilot.app.screen, Progress):
+            await asyncio.sleep(0.01)
+    return await settled(pilot)
+
+
+async def paste(pilot, text, *keys):
+    await pilot.app.on_event(events.Paste(str(text)))
+    return await press(pilot, *keys)
+
+
+async def command(pilot, words, *keys):
+    """From the palette."""
+    return await press(pilot, ":", *words, "enter", *keys)
+
+
+async def search(pilot, text):
+    """Take the first result for `text`."""
+    return await press(pilot, "/", *text, "enter")
+
+
+async def save(pilot):
+    return await press(pilot, "s", "enter")
+
+
+async def settled(pilot):
+    app = pilot.app
+    async with asyncio.timeout(120):
+        while app.return_code is None:
+            top = app.top
+            if top:
+                await top.ready()
+            if isinstance(top, Workbench) and top.is_loaded:
+                await top.background.caught_up()
+                screen_text(pilot)
+            waiting = [w for w in app.workers if w.group not in ("default", "study") and not w.is_finished]
+            if top and top is app.top and not waiting:
+                return screen_text(pilot)
+            await asyncio.sleep(0.005)
+    return ""
 
 
 def screen_text(pilot):
-    screen = pilot.app.screen
-    return "\n".join(strip.text.rstrip() for strip in screen._compositor.render_strips())
+    return "\n".join(each.plain.rstrip() for each in pilot.app.top.draw(*pilot.app.size))
 
 
 def prose(text):
@@ -78,24 +73,5 @@ def prose(text):
     return " ".join(text.replace("│", " ").split())
 
 
-async def search(pilot, text):
-    """Take the first result for `text`."""
-    return await type_ahead(pilot, "slash", *text, "enter")
-
-
-async def go_to(pilot, column, field=None):
-    return await type_ahead(pilot, "c", *column, "enter", *(("g", *field, "enter") if field else ()))
-
-
-async def hold_enter(pilot):
-    text = await type_ahead(pilot, *["enter"] * 60)
-    assert "That was the last question" in text
-    return text
-
-
-async def save(pilot):
-    return await type_ahead(pilot, "s", "enter")
-
-
-def question(pilot):
-    return pilot.app.screen.stepper.question
+def bench_of(pilot):
+    return next(screen for screen in pilot.app.screen_stack if isinstance(screen, Workbench))

@@ -28,7 +28,9 @@ async def run_command(
     bench.redraw()
     line = [sys.executable, "-m", "paleoannot", *map(str, arguments), *["--dry-run"] * changes]
     try:
-        done = await asyncio.to_thread(lambda: subprocess.run(line, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, check=False))
+        done = await asyncio.to_thread(
+            lambda: subprocess.run(line, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, check=False)
+        )
     except OSError as error:
         raise PaleoannotError(f"{heading}: {error.strerror}") from None
     finally:

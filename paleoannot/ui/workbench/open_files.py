@@ -100,7 +100,9 @@ class OpenFiles:
         if self.query and not columns:  # A file's own questions stay if all its columns match.
             columns = {(row.path, row.column.id) for row in self.columns}
             files = ((path, file) for path in self.paths if (file := self.compilation.files[path]))
-            columns |= {(path, "") for path, file in files if all((path, c.id) in columns for c in file.columns)}
+            columns |= {
+                (path, "") for path, file in files if all((path, c.id) in columns for c in file.columns)
+            }
         self.session.limit({*self.paths} if self.is_narrowed else None, columns, self.source)
 
     def _once(self, name: str, make: Callable[[], Value], state: object = None) -> Value:

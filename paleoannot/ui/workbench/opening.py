@@ -32,7 +32,8 @@ async def open_files(bench: Workbench, is_one: bool) -> None:
     bench.is_loaded = True
     bench.redraw()
     await bench.wait_for_refresh()
-    await asyncio.to_thread(all_actions)
+    # Before any other thread starts: two that import a package and its part can each get half of the other.
+    await asyncio.to_thread(lambda: (import_module("paleoannot.checks"), all_actions()))
     bench.run_worker(bench.background.work())
     bench.run_worker(asyncio.to_thread(_warm_up, files), exit_on_error=False)
     paths = [path for path in files.compilation.files if path not in app.workspace.pending]

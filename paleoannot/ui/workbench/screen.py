@@ -145,6 +145,7 @@ class Workbench(KeyScreen):
 
         async def after_a_pause() -> None:
             await asyncio.sleep(seconds)
+            await self._started.wait()
             try:
                 await work()
             except PaleoannotError as error:
@@ -278,7 +279,10 @@ class Workbench(KeyScreen):
 
         if curves := await asyncio.to_thread(curves_of, dataset):
             title, curve = curves[0]
-            self._age_model = dataset, cache(lambda *size: Pane((title, "bold"), age_depth_plot(curve, *size)))
+            self._age_model = (
+                dataset,
+                cache(lambda *size: Pane((title, "bold"), age_depth_plot(curve, *size))),
+            )
 
     def _tabs(self, counts: dict[str, int], width: int) -> Content:
         tabs = []
