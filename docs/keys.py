@@ -7,7 +7,7 @@ from paleoannot.ui.actions import Keymap, all_actions
 
 INTRODUCTION = """# Keys
 
-`?` lists the keys that work where you are, and `:` finds any action by its name. Those with no key are found that way.
+`?` lists the keys that work where you are, and `:` finds any action by its name.
 To change a key, or to give one, use the name in the last column in your [settings](reference.md#settings).
 """
 
