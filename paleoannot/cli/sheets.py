@@ -13,6 +13,12 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.text import counted
 
 _NAMED = 8
+_compilation_option = click.option(
+    "--compilation",
+    default="",
+    metavar="NAME",
+    help="The compilation that the column inThisCompilation is about.",
+)
 
 
 @click.command()
@@ -27,8 +33,12 @@ _NAMED = 8
     help="A .csv, .tsv or .xlsx file.",
 )
 @click.option("--all-fields", is_flag=True, help="Also show empty fields, and every publication and grant.")
+@click.option("--chronologies", is_flag=True, help="Also give a row to each column of a chronology.")
+@_compilation_option
 @click.option("--force", is_flag=True, help="Replace SHEET even if it is not exactly as it was exported.")
-def export(paths: tuple[Path, ...], sheet: Path, all_fields: bool, force: bool) -> None:
+def export(
+    paths: tuple[Path, ...], sheet: Path, all_fields: bool, chronologies: bool, compilation: str, force: bool
+) -> None:
     """Write a spreadsheet with one row for each column.
 
     The headings are those of LiPDverse's QC sheets. Edit it, then give it to `apply`.
@@ -39,16 +49,16 @@ def export(paths: tuple[Path, ...], sheet: Path, all_fields: bool, force: bool) 
         export_file,
         file_labels,
         refuse_to_lose_work,
-        with_headings,
+        write_sheet,
     )
-    from paleoannot.sheets.writing import SUFFIXES, write_rows
+    from paleoannot.sheets.writing import SUFFIXES
     from paleoannot.workers import for_each_file
 
     if sheet.suffix.lower() not in SUFFIXES:
         raise click.UsageError(f"{sheet}: the sheet's name must end in one of {', '.join(SUFFIXES)}")
     if not force:
         refuse_to_lose_work(sheet)
-    if not (jobs := {path: (label,) for path, label in file_labels(paths).items()}):
+    if not (jobs := {path: (label, chronologies, compilation) for path, label in file_labels(paths).items()}):
         raise PaleoannotError(f"{', '.join(map(str, paths))}: no .lpd files there")
     rows, failed = [], 0
     for _, exported in progress(for_each_file(export_file, jobs), "files", len(jobs)):
@@ -62,7 +72,7 @@ def export(paths: tuple[Path, ...], sheet: Path, all_fields: bool, force: bool) 
     if not force:
         refuse_to_lose_work(sheet)  # It may have been saved meanwhile.
     slots, left_out = choose_slots(rows, all_fields)
-    write_rows(sheet, with_headings(rows, slots))
+    write_sheet(sheet, rows, slots)
     note_output(sheet, paths[0], fingerprint_at(sheet))
     if rare := [slot.heading for slot in left_out]:
         tell(f"To keep the sheet within bounds, it lacks {_some(rare)}; export fewer files to see those.")
@@ -76,6 +86,7 @@ def export(paths: tuple[Path, ...], sheet: Path, all_fields: bool, force: bool) 
 @dry_run_option
 @out_option
 @force_option
+@_compilation_option
 @click.option("--encoding", metavar="NAME", help="Of a CSV sheet that is not UTF-8, such as cp1252.")
 @click.option(
     "--trust-sheet", is_flag=True, help="Also apply cells that look shifted, garbled or out of date."
@@ -86,6 +97,7 @@ def apply(
     dry_run: bool,
     out: Path | None,
     force: bool,
+    compilation: str,
     encoding: str | None,
     trust_sheet: bool,
 ) -> None:
@@ -113,7 +125,7 @@ def apply(
     changes = dict.fromkeys(run.targets if out else (), making(()))
     named: dict[tuple[str, str], Path] = {}
     non_standard: Counter[tuple[str, str]] = Counter()
-    jobs = {path: (own, sheet.layout) for path, own in rows.items()}
+    jobs = {path: (own, sheet.layout, compilation, run.targets[path], force) for path, own in rows.items()}
     for path, plan in progress(for_each_file(plan_file, jobs), "files", len(jobs)):
         if isinstance(plan, PaleoannotError):
             failures[path] = str(plan)

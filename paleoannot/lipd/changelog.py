@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from paleoannot.lipd.keys import Node, as_text, keys_for, listed, nodes, text_of, value_of
@@ -120,6 +121,14 @@ def log_entries(metadata: Node) -> list[LogEntry]:
                 if len(sentence) < _LONGEST_SENTENCE and (found := _SENTENCE.fullmatch(sentence))
             ],
         )
+        for entry in nodes(value_of(metadata, "changelog"))
+    ]
+
+
+def save_marks(metadata: Node) -> list[str]:
+    """A text for each entry, in the file's order, by which copies of a file know the saves that they share."""
+    return [
+        " ".join([text_of(entry, "timestamp"), *islice(_sentences(value_of(entry, "changes")), 20)])
         for entry in nodes(value_of(metadata, "changelog"))
     ]
 

@@ -11,7 +11,7 @@ _VERSION = re.compile(r"_v\d[\d._]*$")
 
 
 def split_names(text: str) -> list[str]:
-    return [*dict.fromkeys(filter(None, _PARTING.split(text.strip())))]
+    return [*dict.fromkeys(map(_name, _entries(text)))]
 
 
 def compilations_of(column: Node) -> list[str]:
@@ -41,7 +41,9 @@ def with_compilations(column: Node, names: list[str]) -> Node:
 
 
 def _entries(value: Any) -> list[Any]:
-    return split_names(as_text(value)) if isinstance(value, str) else listed(value)
+    return (
+        [*filter(None, _PARTING.split(as_text(value).strip()))] if isinstance(value, str) else listed(value)
+    )
 
 
 def _name(entry: Any) -> str:

@@ -26,6 +26,7 @@ _DATE = re.compile(
 _SHORT_DATE = re.compile(r"\d\d?(\. ?|[-/])[^\W\d]{3,5}\.?([-./ ]\d{2,4})?|[^\W\d]{3,5}\.?[-./ ]\d\d")
 _MONTHS_AS_DATE = re.compile(r"(\d\d?)[ ,]+(\d\d?)[ ,]+20(0\d|1[012])")  # 7 8 9 comes back as 7 8 2009.
 _RANGES = (names.SEASON, "pub.pages", "pub.issue", "pub.volume")
+_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LINK = re.compile(r"(?i)(https?|ftp)://\S+")
 # The same bytes in the code pages of Western and Central Europe.
 _AGREED_LETTERS = frozenset("áâäçéëíîóôöúüýßÁÂÄÇÉËÍÎÓÔÖÚÜ°±µ·×‰–—‘’“”…€©\u00a0")
@@ -59,6 +60,13 @@ def shortened(text: str) -> str:
 def guarded(text: str) -> str:
     """For CSV, which has no other way to say that a cell is text."""
     return f"'{text}" if _NOT_TEXT.fullmatch(text) else text
+
+
+def lost_to_escapes(cell: str, original: str) -> bool:
+    """A workbook reads `_x0041_` as A. Version 0.2.0 did not guard that, and XlsxWriter misses overlaps."""
+    written = (original, _ESCAPE.sub(r"_x005F\g<0>", original)) if "_x" in original else ()
+    read = (_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) for text in written)
+    return comparable(cell) in map(comparable, read)
 
 
 def unguarded(text: str) -> str:

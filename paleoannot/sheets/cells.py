@@ -15,7 +15,9 @@ from paleoannot.sheets.cell_text import comparable, lost_in_encoding, shortened,
 from paleoannot.sheets.reading import Layout
 
 _QUOTED = 80
+_ALIKE = 70
 _DIGITS_KEPT = 5e-9  # Excel writes a number to CSV as it shows it, in 11 characters.
+_DECIMAL = re.compile(r"-?[1-9]\d*\.\d{3,}")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -29,6 +31,8 @@ def says_the_same(cell: str, present: str, field: Field, layout: Layout, is_edit
         return True
     if not (cell and present):
         return False
+    if any(cell_text.lost_to_escapes(value, form) for form in forms):
+        return True
     if any(lost_in_encoding(value, form, layout.encoding) for form in forms):
         return True
     if not (layout.is_unicode or field.vocabulary) and cell_text.lost_to_look_alikes(value, present):
@@ -37,6 +41,14 @@ def says_the_same(cell: str, present: str, field: Field, layout: Layout, is_edit
         return True  # Spreadsheets capitalise what is typed.
     if field.name == names.SEASON and cell_text.is_dated_season(value, present):
         return True
+    if (
+        layout.has_decimal_commas
+        and _DECIMAL.fullmatch(present)
+        and _without_marks(value) == _without_marks(present)
+    ):
+        return (
+            "," not in value or value.replace(",", ".") == present
+        )  # Its point was taken to part thousands.
     with suppress(ValueError):
         if _THOUSANDS.fullmatch(value) and float(re.sub("[.,]", "", value)) == float(present):
             return "," in value or layout.has_decimal_commas
@@ -48,8 +60,11 @@ def says_the_same(cell: str, present: str, field: Field, layout: Layout, is_edit
     return field.type == "people" and value.replace(" ", "") == present.replace(" ", "")
 
 
-def typed_value(cell: str, present: str, field: Field, layout: Layout) -> str:
-    """The value of an edited cell. Raises if it is no longer what someone typed."""
+def typed_value(cell: str, present: str, field: Field, layout: Layout, was_whole: bool = False) -> str:
+    """The value of an edited cell. Raises if it is no longer what someone typed.
+
+    It `was_whole` if it is known to have been exported with all of the file's text.
+    """
     value = unicodedata.normalize("NFC", " ".join(unguarded(cell).splitlines()))
     match = standard_form(field.name, value)
     if cell[:1] != "'" and (turned := cell_text.damage(cell, field)):
@@ -58,7 +73,7 @@ def typed_value(cell: str, present: str, field: Field, layout: Layout) -> str:
     if is_amount and layout.has_decimal_commas and "." in cell and _THOUSANDS.fullmatch(cell):
         whole = cell.replace(".", "")
         raise PaleoannotError(f"'{cell}' could be {whole} or a decimal; write {whole} or {cell}0")
-    was_shortened = shortened(present) != present and shortened(present)[-10:] in cell
+    was_shortened = not (was_whole or field.on_column) and _is_from_short_copy(value, present)
     if value and (was_shortened or len(present) > cell_text.LONGEST_CELL):
         raise PaleoannotError(
             "it held only the start of a long text; edit it in the file's first row, or in the app"
@@ -76,6 +91,21 @@ def typed_value(cell: str, present: str, field: Field, layout: Layout) -> str:
                 " or CSV UTF-8, or give --encoding, such as cp1252"
             )
     return match.term if match and match.kind == "same" else value
+
+
+def _is_from_short_copy(cell: str, present: str) -> bool:
+    """Whether the cell keeps a part of the text's shortened copy, and nothing of what that leaves out."""
+    from rapidfuzz.fuzz import partial_ratio
+
+    if (short := shortened(present)) == present:
+        return False
+    has_the_rest = len(cell) > len(short) and partial_ratio(cell[-_QUOTED:], present[len(short) :]) > _ALIKE
+    is_alike = cell[:10] == short[:10] or partial_ratio(cell, short) > _ALIKE
+    return ("…" in cell and "…" not in present) or (is_alike and not has_the_rest)
+
+
+def _without_marks(number: str) -> str:
+    return re.sub("[.,]", "", number)
 
 
 def quoted(text: str) -> str:

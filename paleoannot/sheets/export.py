@@ -14,20 +14,26 @@ from paleoannot.columns.time_span import TimeAxis, column_span, time_axis
 from paleoannot.editing.outputs import is_unchanged_output
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Column, Dataset, read
+from paleoannot.lipd.changelog import save_marks
 from paleoannot.lipd.discovery import find_with_relative_paths
 from paleoannot.lipd.places import NO_VALUE_KEYS, items_of
-from paleoannot.schema.fields import COLUMN_OWNERS, DATASET_OWNERS, all_fields, fields_of
+from paleoannot.schema.fields import COLUMN_OWNERS, DATASET_OWNERS, Field, all_fields, fields_of
+from paleoannot.schema.values import NoValue, value_text
 from paleoannot.sheets import headings
 from paleoannot.sheets.cell_text import shortened
 from paleoannot.sheets.headings import Slot, exported_as, order_of, scopes_of, usual_slots
 from paleoannot.sheets.stamps import Stamp
+from paleoannot.sheets.writing import Heading, write_rows
 from paleoannot.tables.grid import MOST_BYTES, MOST_CELLS
 from paleoannot.text import decode
+from paleoannot.vocabulary import load_vocabulary
 
 _MOST_ITEMS = 30  # Of publications, grants or interpretations. Later ones are not shown.
 _USUAL_ITEMS = 3  # As in LiPDverse's sheets. One file with 20 publications would add 150 headings.
 _MOST_FINDINGS = 8
 _BEFORE = (*headings.KEYS, *headings.EVIDENCE)
+_NUMERIC = ("number", "integer", "latitude", "longitude", "metres")
+_YES_NO = ("yes", "no")
 _SHARE_OF_LIMITS = 0.85  # The rest is room for edits.
 _CELL_BYTES, _STAMP_BYTES = 3, 9
 
@@ -50,12 +56,13 @@ def file_labels(paths: Iterable[Path]) -> dict[Path, str]:
     return {path: label if counts[label] == 1 else path_text(path) for path, label in found.items()}
 
 
-def export_file(path: Path, label: str) -> list[Exported]:
+def export_file(path: Path, label: str, chronologies: bool = False, compilation: str = "") -> list[Exported]:
     dataset = read(path)
     rows: list[Exported] = []
     of_file, findings = dict(_filled(dataset)), file_findings(dataset, bag=False)
+    saves = save_marks(dataset.metadata)
     in_later_rows = {slot: shortened(text) for slot, text in of_file.items()}
-    for table in dataset.tables:
+    for table in (table for table in dataset.tables if chronologies or not table.is_chron):
         axis = time_axis(table)
         for column in table.columns:
             scopes = scopes_of(column)
@@ -66,10 +73,16 @@ def export_file(path: Path, label: str) -> list[Exported]:
             }
             is_here = [f for f in findings if f.column == column.id or not (f.column or rows)]
             shown = _keys(column, label) | _evidence(column, axis, [*column_findings(column), *is_here])
-            stamp = Stamp.of(column, shown | {slot.heading: text for slot, text in cells.items()})
+            if compilation:
+                shown[headings.MEMBERSHIP] = value_text(is_member(column, compilation))
+            stamp = Stamp.of(column, shown | {slot.heading: text for slot, text in cells.items()}, saves)
             rows.append(Exported(shown, cells, stamp))
             of_file = in_later_rows
     return rows
+
+
+def is_member(column: Column, compilation: str) -> bool:
+    return compilation.casefold() in map(str.casefold, column.compilations)
 
 
 def _filled(target: Dataset | Column) -> Iterator[tuple[Slot, str]]:
@@ -139,12 +152,26 @@ def choose_slots(rows: list[Exported], every_field: bool) -> tuple[list[Slot], l
     return sorted(rarest_last[:kept], key=order_of), [slot for slot in rarest_last[kept:] if counts[slot]]
 
 
-def with_headings(rows: list[Exported], slots: list[Slot]) -> Iterator[list[str]]:
-    yield [*_BEFORE, *(slot.heading for slot in slots), headings.DATASET_ID, headings.STAMP]
+def write_sheet(path: Path, rows: list[Exported], slots: list[Slot]) -> None:
+    before = [Heading(text, text in (headings.FIRST_YEAR, headings.LAST_YEAR)) for text in _BEFORE]
+    if rows and headings.MEMBERSHIP in rows[0].shown:
+        before.append(Heading(headings.MEMBERSHIP, choices=_YES_NO))
+    fields = (Heading(s.heading, s.definition.type in _NUMERIC, _choices(s.definition)) for s in slots)
+    after = map(Heading, (headings.DATASET_ID, headings.STAMP))
+    write_rows(path, [*before, *fields, *after], _cells(rows, before, slots))
+
+
+def _choices(field: Field) -> tuple[str, ...]:
+    if field.vocabulary:
+        return (*sorted(load_vocabulary().terms(field.name), key=str.casefold), *NoValue)
+    return _YES_NO if field.type == "boolean" else ()
+
+
+def _cells(rows: list[Exported], before: list[Heading], slots: list[Slot]) -> Iterator[list[str]]:
     is_shown = set(slots)
     for shown, cells, stamp in rows:
         yield [
-            *(shown.get(heading, "") for heading in _BEFORE),
+            *(shown.get(heading.text, "") for heading in before),
             *(cells.get(slot, "") for slot in slots),
             shown[headings.DATASET_ID],
             str(stamp.without(slot.heading for slot in cells.keys() - is_shown)),

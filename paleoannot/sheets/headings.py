@@ -17,6 +17,7 @@ DATASET_ID = "datasetId"
 HEADER, RANGE, FINDINGS = "paleoData_variableNameOriginal", "values", "findings"
 FIRST_YEAR, LAST_YEAR = "minYear", "maxYear"
 EVIDENCE = (HEADER, RANGE, FIRST_YEAR, LAST_YEAR, FINDINGS)
+MEMBERSHIP = "inThisCompilation"  # Yes or no, for a compilation that the command names.
 SCOPES = ("climate", "isotope", "environment")
 
 _NUMBERED = re.compile(rf"({'|'.join(SCOPES)}|)({'|'.join(LISTS)})([1-9]\d?|)(\D\w*)")
@@ -141,7 +142,7 @@ def _known() -> dict[str, str | Slot]:
             in_section = [f"{section}_{field.key}" for section in ("paleoData", "chronData")]
             for heading in (field.name, slot.heading, *(in_section if field.owner == "column" else ())):
                 known[plain_heading(heading)] = slot
-    own = [(name, name) for name in (*KEYS, *EVIDENCE, DATASET_ID, STAMP)]
+    own = [(name, name) for name in (*KEYS, *EVIDENCE, DATASET_ID, STAMP, MEMBERSHIP)]
     own += [("variableNameOriginal", HEADER), ("paleoData_TSid", TSID), ("chronData_TSid", TSID)]
     return known | {plain_heading(heading): meaning for heading, meaning in own}
 

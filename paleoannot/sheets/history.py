@@ -1,28 +1,24 @@
 """What a file's changelog says that a field held before. A sheet with no stamps may be older than that."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from paleoannot.editing.values import former_key
 from paleoannot.lipd import Column, Dataset
-from paleoannot.lipd.keys import Node, text_of, value_of
+from paleoannot.lipd.changelog import log_entries
+from paleoannot.lipd.keys import Node, text_of
 from paleoannot.lipd.places import node_at
 from paleoannot.schema.fields import LISTS, Field
 from paleoannot.sheets.cell_text import comparable
 
-_SENTENCE = re.compile(r"(?:.* \(([^()]*)\): )?(\w+): '(.*)' has been replaced by '(.*)'", re.DOTALL)
-_LONGEST_SENTENCE = 3_000
-
 
 class History:
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Dataset, saves: int | None = None) -> None:
+        """Of the latest `saves`, or of all."""
         self._changes: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
-        for sentence in _texts_in(value_of(dataset.metadata, "changelog")):
-            if len(sentence) < _LONGEST_SENTENCE and (found := _SENTENCE.fullmatch(sentence)):
-                key = re.sub(r"^(paleo|chron)data_", "", found[2].lower())
-                self._changes[found[1] or "", key].append((comparable(found[3]), comparable(found[4])))
+        for entry in log_entries(dataset.metadata)[:saves]:
+            for _, tsid, key, old, new in entry.changes:
+                self._changes[tsid, key.lower()].append((comparable(old), comparable(new)))
 
     def has_replaced(self, target: Dataset | Column, field: Field, item: int, text: str) -> bool:
         top = target.raw if isinstance(target, Column) else target.metadata
@@ -30,6 +26,9 @@ class History:
         kept = (text_of(node, key) for key in (f"{field.key}Original", former_key(field.key)))
         earlier = [*map(comparable, kept), *(old for old, _ in self._of(target, field, item))]
         return comparable(text) in earlier
+
+    def has_changed(self, target: Dataset | Column, field: Field, item: int) -> bool:
+        return any(self._of(target, field, item))
 
     def has_written(self, target: Dataset | Column, field: Field, item: int, text: str) -> bool:
         return any(new == comparable(text) for _, new in self._of(target, field, item))
@@ -40,12 +39,3 @@ class History:
         for place in filter(None, (target.tsid, target.id)) if isinstance(target, Column) else [""]:
             for key in (field.key, *field.spellings):
                 yield from self._changes.get((place, (prefix + key).lower()), ())
-
-
-def _texts_in(value: Any) -> Iterator[str]:
-    waiting = [value]
-    while waiting:
-        if isinstance(each := waiting.pop(), str):
-            yield each
-        elif isinstance(each, (list, dict)):
-            waiting += each.values() if isinstance(each, dict) else each

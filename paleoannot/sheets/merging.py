@@ -8,14 +8,26 @@ from pathlib import Path
 
 from paleoannot import names
 from paleoannot.editing.draft import Draft
-from paleoannot.editing.edits import Edit, RefusedEditError, is_standard, make_edit, refusal, standard_form
+from paleoannot.editing.edits import (
+    Edit,
+    RefusedEditError,
+    is_standard,
+    make_edit,
+    membership_edit,
+    refusal,
+    standard_form,
+)
+from paleoannot.editing.outputs import starting_point
 from paleoannot.errors import PaleoannotError
-from paleoannot.lipd import Column, Dataset, read
-from paleoannot.schema.values import no_value
+from paleoannot.lipd import Column, Dataset
+from paleoannot.lipd.changelog import save_marks
+from paleoannot.lipd.compilations import split_names
+from paleoannot.schema.fields import Field
+from paleoannot.schema.values import no_value, parse_value
 from paleoannot.sheets import headings
 from paleoannot.sheets.cell_text import BLANKS, comparable, lost_in_encoding, shortened, unguarded
 from paleoannot.sheets.cells import quoted, says_the_same, typed_value
-from paleoannot.sheets.export import range_text
+from paleoannot.sheets.export import is_member, range_text
 from paleoannot.sheets.headings import Slot, exported_as, scopes_of
 from paleoannot.sheets.history import History
 from paleoannot.sheets.reading import DESCRIPTION, Layout, Row
@@ -36,16 +48,21 @@ class Plan:
     unread: list[str] = field(default_factory=list)  # Headings over edits that are not read.
 
 
-def plan_file(path: Path, rows: Sequence[Row], layout: Layout) -> Plan:
-    merge = _Merge(read(path), layout)
+def plan_file(
+    path: Path, rows: Sequence[Row], layout: Layout, compilation: str, target: Path, force: bool
+) -> Plan:
+    merge = _Merge(starting_point(path, target, force), layout, compilation)
     for row in rows:
         merge.take(row)
     return merge.finish()
 
 
 class _Merge:
-    def __init__(self, dataset: Dataset, layout: Layout) -> None:
+    def __init__(self, dataset: Dataset, layout: Layout, compilation: str) -> None:
         self.dataset, self.layout, self.plan = dataset, layout, Plan()
+        self._compilation = compilation
+        self._since_parting: dict[int, History] = {}
+        self._members: dict[Column, bool] = {}
         self._wishes: dict[Place, dict[str, tuple[Row, str]]] = defaultdict(dict)
         self._terms = {slot for slot in layout.slots if slot.definition.vocabulary}
         self._of_file: dict[Slot, str] = {}
@@ -53,6 +70,28 @@ class _Merge:
     @cached_property
     def _history(self) -> History:
         return History(self.dataset)
+
+    @cached_property
+    def _saves(self) -> list[str]:
+        return save_marks(self.dataset.metadata)
+
+    def _is_theirs_newer(self, cell: str, target: Dataset | Column, place: Slot, stamp: Stamp) -> bool:
+        """Whether the row is from a colleague's copy, and only that copy has changed this field."""
+        if (saves := stamp.saves_since_parting(self._saves)) is None or not cell or cell.endswith("…"):
+            return False
+        if saves not in self._since_parting:
+            self._since_parting[saves] = History(self.dataset, saves)
+        own, where = self._since_parting[saves], (target, place.definition, place.item)
+        if place.scope or not own.has_changed(*where):
+            return True
+        if own.has_replaced(*where, cell):
+            return False
+        if self.layout.is_trusted:
+            return True
+        raise PaleoannotError(
+            f"both copies of the file changed it: this one says {quoted(target.answer(place.field, place.item))},"
+            f" the sheet {quoted(cell)}; --trust-sheet takes the sheet's"
+        )
 
     def take(self, row: Row) -> None:
         stamp = Stamp.parse(row.stamp) if row.stamp else None
@@ -78,6 +117,7 @@ class _Merge:
                 self._wishes[column if slot.on_column else self.dataset, place].setdefault(
                     wish, (row, heading)
                 )
+        self._take_membership(row, column, stamp)
         self._note_unread(row, column)
 
     def finish(self) -> Plan:
@@ -95,6 +135,8 @@ class _Merge:
                     draft.apply(edit)
             except RefusedEditError as error:
                 self._refuse(row, heading, error)
+        for column, joins in self._members.items():
+            draft.apply(membership_edit(column, self._compilation, joins))
         self.plan.edits = draft.edits
         self.plan.non_standard = [
             (e.field, e.text)
@@ -102,6 +144,21 @@ class _Merge:
             if e.text and not is_standard(e.field, e.text, e.column[:1] == "c")
         ]
         return self.plan
+
+    def _take_membership(self, row: Row, column: Column, stamp: Stamp | None) -> None:
+        cell = unguarded(row.membership)
+        if cell in BLANKS or (stamp and stamp.held(headings.MEMBERSHIP, cell)):
+            return
+        if not self._compilation:
+            self.plan.unread.append(f"{headings.MEMBERSHIP} (name the compilation with --compilation)")
+            return
+        try:
+            joins = parse_value(Field("column", "", headings.MEMBERSHIP, type="boolean"), cell)
+        except ValueError as error:
+            self.plan.problems.append(f"{row.label}: {error}")
+            return
+        if isinstance(joins, bool) and joins != is_member(column, self._compilation):
+            self._members[column] = joins
 
     def _refuse(self, row: Row, heading: str, error: PaleoannotError) -> None:
         reason = error.reason if isinstance(error, RefusedEditError) else error
@@ -188,16 +245,27 @@ class _Merge:
             cell, is_unedited = "", bool(own and not own.under(slot.heading))
         if not cell and not (own and present):
             return None  # Without a stamp, a blank may only mean that the cell was never filled.
+        if slot.field == names.COMPILATIONS and cell and not (is_unedited or no_value(cell)):
+            # LiPDverse's sheets show only one of the two lists, so without a stamp the cell only adds.
+            cell = _compilations(unguarded(cell), column.compilations, keeps_others=not own)
         no_change = None if own else present  # Unstamped rows must agree, or a second run would swap values.
         if says_the_same(cell, present, definition, self.layout, is_edited=bool(own) and not is_unedited):
             return no_change
         has_moved_on = bool(stamp and not _is_as_exported(present, slot, exported_as(place, scopes), stamp))
+        target = column if slot.on_column else self.dataset
+        if stamp and has_moved_on and self._is_theirs_newer(unguarded(cell), target, place, stamp):
+            has_moved_on = is_unedited = False
         if is_unedited:
             if has_moved_on:
                 self.plan.moved_on.append(f"{column.id} {slot.heading}" if slot.on_column else slot.heading)
             return None
-        target = column if slot.on_column else self.dataset
-        typed = typed_value(cell, present, definition, self.layout)
+        typed = typed_value(
+            cell,
+            present,
+            definition,
+            self.layout,
+            bool(own and (own.held(slot.heading, present) or own.held(slot.heading, cell))),
+        )
         value = make_edit(target, slot.field, typed, place.item).text  # 27.80 and 27°48'N are one wish.
         if value == present:
             return no_change
@@ -248,6 +316,12 @@ class _Merge:
             )
             if cell not in BLANKS and not is_same and (row.file or heading != headings.DATASET):
                 self.plan.unread.append(heading)
+
+
+def _compilations(cell: str, held: list[str], keeps_others: bool) -> str:
+    named = {name.casefold(): name for name in split_names(cell)}
+    staying = [name for name in held if named.pop(name.casefold(), None) or keeps_others]
+    return "; ".join([*staying, *named.values()])
 
 
 def _is_as_exported(present: str, slot: Slot, shown_as: Slot, stamp: Stamp) -> bool:

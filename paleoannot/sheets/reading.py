@@ -18,8 +18,6 @@ from paleoannot.tables.reading import read_grids
 _ROWS_ABOVE_HEADINGS = 50
 _ROWS_SAMPLED = 500
 _DECIMAL_COMMA = re.compile(r"-?\d+,(\d\d?|\d{4,})")
-# In a sheet of ours, a column that was added under one of these may well hold the curator's private remarks.
-_AMBIGUOUS = ("notes", "description")
 _NAMES = (headings.DATASET, headings.DATASET_ID)
 DESCRIPTION = "paleoData_description"  # Version 1 only showed it.
 Meaning = str | Slot | None
@@ -34,6 +32,8 @@ class Row(NamedTuple):
     stamp: str  # Parsed where it is used, since there can be a hundred thousand.
     cells: dict[Slot, str]  # Those that are not empty.
     unread: dict[str, str]  # Cells that an edit may have changed in vain, for their file to tell.
+
+    membership: str = ""
 
     @property
     def label(self) -> str:
@@ -108,7 +108,7 @@ def _heading_row(rows: Sequence[Sequence[str]]) -> int | None:
         meanings = {meaning_of(cell) for cell in cells[:1000] if cell}
         names_file = {headings.FILE, headings.DATASET} & meanings
         is_keyed = headings.TSID in meanings or (headings.COLUMN in meanings and names_file)
-        if is_keyed and any(isinstance(meaning, Slot) for meaning in meanings):
+        if is_keyed and any(isinstance(each, Slot) or each == headings.MEMBERSHIP for each in meanings):
             return index
     return None
 
@@ -129,9 +129,9 @@ class _Table:
         self._shared: dict[str, str] = {}
         # Version 1 read fewer fields, so in its sheets another heading may be the curator's own.
         for index, meaning in enumerate(self.meanings):
-            if isinstance(meaning, Slot) and self._versions:
+            if isinstance(meaning, Slot):
                 is_new = self._versions == {1} and meaning not in stamps.slots_of_version_1()
-                if is_new or plain_heading(self.headings[index]) in _AMBIGUOUS:
+                if is_new or self._may_be_private(plain_heading(self.headings[index])):
                     is_evidence = self.headings[index] == DESCRIPTION
                     self.meanings[index] = self.headings[index] if is_evidence else None
 
@@ -167,7 +167,17 @@ class _Table:
         }
         is_told_by_file = stamps.version_of(stamp) < 2
         unread = {key: text for key, text in given.items() if isinstance(key, str) and is_told_by_file}
-        row = Row(number, file, column.lower().removeprefix("p"), dataset, tsid, stamp, cells, unread)
+        row = Row(
+            number,
+            file,
+            column.lower().removeprefix("p"),
+            dataset,
+            tsid,
+            stamp,
+            cells,
+            unread,
+            given.get(headings.MEMBERSHIP, ""),
+        )
         try:
             if any(texts[len(self.meanings) :]):
                 raise PaleoannotError("it has more cells than there are headings")
@@ -220,6 +230,12 @@ class _Table:
             old != new and number in self._stamps and "?" not in cell and (is_intact or cell.isascii())
             for cell, old, new, number in edited
         )
+
+    def _may_be_private(self, heading: str) -> bool:
+        """Only in LiPDverse's older sheets, which have no prefixes, is a bare description the column's."""
+        is_older = not any(each.lower().startswith("paleodata_") for each in self.headings)
+        is_exported = self._versions or {headings.FILE, headings.COLUMN} & {*self.meanings}
+        return heading == "notes" or (heading == "description" and bool(is_exported or not is_older))
 
     def _is_ours(self) -> bool:
         return headings.RANGE in self.meanings and headings.COLUMN in self.meanings

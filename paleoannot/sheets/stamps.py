@@ -6,7 +6,7 @@ They tell the curator's edits from later changes to the file, and show when cell
 import base64
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from paleoannot.sheets.headings import STAMP, Slot
 
 FORMAT_VERSION = 2
 _KEY, _DIGEST = 4, 5
+_LAST_SAVE, _NO_SAVE, _SAVES_NOTED = "last save", "none", 4
 # Version 2 keys each digest by its heading, so fields can be added. Version 1 went by position.
 _FORMS = {
     1: re.compile(r"v1:([a-z2-7]{5})((?:\.(?:[a-z2-7]{5})?){0,600}):"),
@@ -44,7 +45,10 @@ class Stamp(NamedTuple):
     version: int = FORMAT_VERSION
 
     @classmethod
-    def of(cls, column: Column, cells: Mapping[str, str]) -> "Stamp":
+    def of(cls, column: Column, cells: Mapping[str, str], saves: Sequence[str]) -> "Stamp":
+        """`saves` are the file's `save_marks`."""
+        earlier = {mark: mark for mark in saves[1:_SAVES_NOTED]}
+        cells = {_LAST_SAVE: saves[0] if saves else _NO_SAVE, **earlier, **cells}
         return cls(
             anchor_of(column),
             {_key(heading): digest(text) for heading, text in cells.items() if digest(text)},
@@ -79,6 +83,12 @@ class Stamp(NamedTuple):
     def held(self, heading: str, text: str) -> bool:
         return self.under(heading) == digest(text)
 
+    def saves_since_parting(self, saves: Sequence[str]) -> int | None:
+        """If it came from a copy with a save that this file lacks, how many of these that copy may lack."""
+        if self.under(_LAST_SAVE) in ("", *map(digest, (_NO_SAVE, *saves))):
+            return None
+        return next((count for count, mark in enumerate(saves) if self.held(mark, mark)), len(saves))
+
 
 def version_of(text: str) -> int:
     """0 if the text is no stamp."""
@@ -101,6 +111,6 @@ def anchor_of(column: Column, by_tsid: bool = True) -> str:
     return digest(f"column {(by_tsid and column.tsid) or column.header}")
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _key(heading: str) -> str:
     return digest(heading)[:_KEY]

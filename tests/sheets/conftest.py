@@ -27,5 +27,5 @@ def folder(tmp_path):
 @pytest.fixture
 def sheet(folder):
     path = folder.parent / "sheet.csv"
-    assert run("export", folder, "-o", path).exit_code == 0
+    assert run("export", folder, "-o", path, "--chronologies").exit_code == 0
     return path

@@ -114,8 +114,8 @@ def applying(coral, text):
 )
 def test_a_real_sheet_counts_interpretations_within_their_scope(coral, headings):
     rows = "a.paleo1-2,a,T,Winter,27.8,NA,Cobb ; Charles,x\na.paleo1-3,a,salinity,NA,27.80,Ours,NA,NA\n"
-    result = applying(coral, f"TSid,dataSetName,{headings},QC comments\n{rows}")
-    assert (result.exit_code, "not read: QC comments" in result.stderr) == (0, True)
+    result = applying(coral, f"TSid,dataSetName,{headings},link\n{rows}")
+    assert (result.exit_code, "not read: link" in result.stderr) == (0, True)
     _, d18o, sst = columns_of(coral)
     assert d18o["interpretation"] == [TWO_SCOPES[0], TWO_SCOPES[1] | {"seasonality": "Winter"}]
     assert (sst["interpretation"], sst["notes"]) == ([{"variable": "salinity", "scope": "climate"}], "Ours")
@@ -204,7 +204,7 @@ def test_a_doi_is_made_bare_only_where_someone_edited_it(tmp_path):
 
 
 def test_a_sheet_too_large_to_apply_loses_its_rarest_fields_and_never_clears_them(tmp_path, monkeypatch):
-    monkeypatch.setattr(export, "MOST_CELLS", 120)
+    monkeypatch.setattr(export, "MOST_CELLS", 134)
     path = make_lipd(tmp_path / "a.lpd", [CORAL_COLUMNS[0] | {"datum": "1950"}, *CORAL_COLUMNS[1:]])
     sheet = tmp_path / "s.csv"
     assert "it lacks paleoData_datum;" in run("export", path, "-o", sheet).stderr

@@ -22,7 +22,7 @@ def test_one_row_per_column_under_the_qc_headings(sheet):
         UNITS: "per mil VPDB",
     }
     assert rows[1].items() >= wanted.items()
-    assert (rows[1]["geo_siteName"], rows[1]["minYear"], rows[1]["maxYear"]) == ("Reef", "'1990", "'1993")
+    assert (rows[1]["geo_siteName"], rows[1]["minYear"], rows[1]["maxYear"]) == ("Reef", "1990", "1993")
     assert "[vocabulary.non-standard]" in rows[1]["findings"]
     assert {"pub1_doi", "geo_latitude", "climateInterpretation1_variable"} <= rows[0].keys()
 
@@ -35,12 +35,13 @@ def test_export_then_apply_changes_nothing(folder, suffix):
     assert contents(folder) == before
 
 
-def test_nothing_becomes_a_formula_or_a_number(folder, sheet):
-    assert not [cell for row in rows_of(sheet) for cell in row.values() if cell.startswith(tuple("=+-@"))]
+def test_no_text_becomes_a_formula_or_a_number(folder, sheet):
+    signed = {cell for row in rows_of(sheet) for cell in row.values() if cell.startswith(tuple("=+-@"))}
+    assert signed == {"-6"}  # The elevation.
     assert rows_of(sheet)[8]["interpretation1_seasonality"] == "'6,7,8"
     run("export", folder, "-o", book := folder.parent / "sheet.xlsx")
     cells = [cell for row in openpyxl.load_workbook(book).active.iter_rows() for cell in row if cell.value]
-    assert {cell.data_type for cell in cells} == {"s"}
+    assert {cell.data_type for cell in cells} == {"s", "n"}
     assert {"=1+1", "007"} <= {cell.value for cell in cells}
 
 
