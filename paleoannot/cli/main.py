@@ -24,6 +24,7 @@ COMMANDS = {
     "suggest": "suggest:suggest",
     "set": "set:set_",
     "check": "check:check",
+    "duplicates": "duplicates:duplicates",
     "match": "match:match",
     "classify": "classify:classify",
     "standardize": "standardize:standardize",
