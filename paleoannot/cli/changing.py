@@ -16,7 +16,7 @@ from paleoannot.text import counted
 
 if TYPE_CHECKING:
     from paleoannot.editing.draft import Draft
-    from paleoannot.folder.saving import Outcome
+    from paleoannot.questions.saving import Outcome
 
 Report = TypeVar("Report")
 _LEFT_SHOWN = 15
@@ -78,7 +78,7 @@ class Changing:
     def _outcomes(
         self, changes: Mapping[Path, Callable[[Draft], Report]], with_caution: bool
     ) -> Iterator[tuple[Path, Outcome[Report]]]:
-        from paleoannot.folder.saving import change_file
+        from paleoannot.questions.saving import change_file
         from paleoannot.workers import for_each_file
 
         how = self._run, self._force, with_caution

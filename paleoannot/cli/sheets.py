@@ -43,31 +43,34 @@ def export(
 
     The headings are those of LiPDverse's QC sheets. Edit it, then give it to `apply`.
     """
+    from paleoannot.compilation.index import Part, indexed
     from paleoannot.editing.outputs import fingerprint_at, note_output
     from paleoannot.sheets.export import (
         choose_slots,
-        export_file,
         file_labels,
+        labelled,
         refuse_to_lose_work,
+        rows_of,
         write_sheet,
     )
     from paleoannot.sheets.writing import SUFFIXES
-    from paleoannot.workers import for_each_file
 
     if sheet.suffix.lower() not in SUFFIXES:
         raise click.UsageError(f"{sheet}: the sheet's name must end in one of {', '.join(SUFFIXES)}")
     if not force:
         refuse_to_lose_work(sheet)
-    if not (jobs := {path: (label, chronologies, compilation) for path, label in file_labels(paths).items()}):
+    if not (labels := file_labels(paths)):
         raise PaleoannotError(f"{', '.join(map(str, paths))}: no .lpd files there")
     rows, failed = [], 0
-    for _, exported in progress(for_each_file(export_file, jobs), "files", len(jobs)):
+    for path, exported in progress(
+        indexed(Part(rows_of, chronologies, compilation), labels), "files", len(labels)
+    ):
         if isinstance(exported, PaleoannotError):
             tell(f"paleoannot: {exported}")
             failed += 1
         else:
-            rows += exported
-    if failed == len(jobs):
+            rows += labelled(exported, labels[path])
+    if failed == len(labels):
         raise PaleoannotError(f"{sheet}: not written, since no file could be read")
     if not force:
         refuse_to_lose_work(sheet)  # It may have been saved meanwhile.
@@ -76,7 +79,7 @@ def export(
     note_output(sheet, paths[0], fingerprint_at(sheet))
     if rare := [slot.heading for slot in left_out]:
         tell(f"To keep the sheet within bounds, it lacks {_some(rare)}; export fewer files to see those.")
-    tell(f"Wrote {counted(len(rows), 'column')} of {counted(len(jobs) - failed, 'file')} to {sheet}")
+    tell(f"Wrote {counted(len(rows), 'column')} of {counted(len(labels) - failed, 'file')} to {sheet}")
     raise SystemExit(int(bool(failed)))
 
 
@@ -106,7 +109,7 @@ def apply(
     SHEET is one from `export`, or a LiPDverse QC sheet. Unknown rows, damaged cells and cells
     whose file has changed since the export are reported first, and left out. The rest are applied.
     """
-    from paleoannot.folder.saving import making
+    from paleoannot.questions.saving import making
     from paleoannot.sheets.matching import FileFinder
     from paleoannot.sheets.merging import plan_file
     from paleoannot.sheets.reading import Row, read_sheet

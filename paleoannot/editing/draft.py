@@ -118,6 +118,8 @@ class Draft:
         """The edit with its value in the field's type."""
         value = edit.value if edit.kind == "kept" else typed_value(target, edit.address, edit.value)
         reason = ""
+        if edit.field in ("pub.type", "pub.citeKey") and not edit.was:  # It may only have followed the rest.
+            edit = replace(edit, was=None)
         if isinstance(target, Column) and edit.kind != "kept":
             # These two can change with another column's edit, which is not the file moving on.
             if edit.field == names.SOURCE and edit.was == text_of(

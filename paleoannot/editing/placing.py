@@ -5,6 +5,7 @@ from typing import Any
 
 from paleoannot import names
 from paleoannot.editing.as_read import AsRead, Mark
+from paleoannot.editing.cite_keys import follow_publication
 from paleoannot.editing.values import set_value
 from paleoannot.lipd.compilations import split_names, with_compilations
 from paleoannot.lipd.keys import Node, as_number, as_text, keys_for, listed, text_of, value_of
@@ -41,12 +42,19 @@ class Placing:
             node = self._add(self.top, field.owner)
         if node is not None:
             self.as_read.touch(node)
+            was = dict(node)
             if field.owner == "geo":
                 self._put_in_site(node, field, value, mark)
             elif field.key == names.COMPILATIONS:
                 self._put_compilations(split_names(str(value)), mark)
             elif field.type != "doi" or not self._put_as_identifier(node, str(value), mark):
                 self._put(node, field, value, mark)
+            if (
+                field.owner == "pub"
+                and field.key not in ("type", "citeKey")
+                and not self.as_read.before(node)
+            ):
+                follow_publication(node, was)
         self._note_no_value(address, answer, mark)
         holder, key = kept_place(self.top, address)
         if key in holder and not is_kept_at(self.top, address.field, address.item, address.column):

@@ -126,7 +126,7 @@ def log_entries(metadata: Node) -> list[LogEntry]:
 
 
 def save_marks(metadata: Node) -> list[str]:
-    """A text for each entry, in the file's order, by which copies of a file know the saves that they share."""
+    """A text for each entry, in the file's order, by which copies of a file know their shared saves."""
     return [
         " ".join([text_of(entry, "timestamp"), *islice(_sentences(value_of(entry, "changes")), 20)])
         for entry in nodes(value_of(metadata, "changelog"))

@@ -140,12 +140,16 @@ def _number(cell: str) -> float | None:
         number = float(cell)
     except ValueError:
         return math.nan if cell.lower() in MISSING else None
-    if "_" in cell:  # Python reads the sample id 12_3 as 123.
+    # Python reads the sample id 12_3 as 123, and 14E999 as infinity.
+    if "_" in cell or (math.isinf(number) and cell[-1].isdigit()):
         return None
     return number if math.isfinite(number) else math.nan
 
 
 def _is_real_value(sentinel: float, numbers: list[float | None]) -> bool:
-    """The year -999 occurs once, between its neighbours."""
+    """The year -999 occurs once among earlier and later ones, or stands in its place in a sorted column."""
     others = [n for n in numbers if n is not None and n == n and n not in _SENTINELS]
-    return numbers.count(sentinel) == 1 and bool(others) and min(others) < sentinel < max(others)
+    if not (others and min(others) < sentinel < max(others)):
+        return False
+    known = [n for n in numbers if n is not None and n == n]
+    return numbers.count(sentinel) == 1 or sorted(known) in (known, known[::-1])

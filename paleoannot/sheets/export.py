@@ -13,7 +13,7 @@ from paleoannot.columns.series import short_number, summarize
 from paleoannot.columns.time_span import TimeAxis, column_span, time_axis
 from paleoannot.editing.outputs import is_unchanged_output
 from paleoannot.errors import PaleoannotError
-from paleoannot.lipd import Column, Dataset, read
+from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.changelog import save_marks
 from paleoannot.lipd.discovery import find_with_relative_paths
 from paleoannot.lipd.places import NO_VALUE_KEYS, items_of
@@ -56,8 +56,8 @@ def file_labels(paths: Iterable[Path]) -> dict[Path, str]:
     return {path: label if counts[label] == 1 else path_text(path) for path, label in found.items()}
 
 
-def export_file(path: Path, label: str, chronologies: bool = False, compilation: str = "") -> list[Exported]:
-    dataset = read(path)
+def rows_of(dataset: Dataset, chronologies: bool, compilation: str) -> list[Exported]:
+    """They lack the file's label, which depends on the other files."""
     rows: list[Exported] = []
     of_file, findings = dict(_filled(dataset)), file_findings(dataset, bag=False)
     saves = save_marks(dataset.metadata)
@@ -72,13 +72,18 @@ def export_file(path: Path, label: str, chronologies: bool = False, compilation:
                 slot: text for slot, text in own if not (slot.scope and slot.field == names.SCOPE)
             }
             is_here = [f for f in findings if f.column == column.id or not (f.column or rows)]
-            shown = _keys(column, label) | _evidence(column, axis, [*column_findings(column), *is_here])
+            shown = _keys(column) | _evidence(column, axis, [*column_findings(column), *is_here])
             if compilation:
                 shown[headings.MEMBERSHIP] = value_text(is_member(column, compilation))
             stamp = Stamp.of(column, shown | {slot.heading: text for slot, text in cells.items()}, saves)
             rows.append(Exported(shown, cells, stamp))
             of_file = in_later_rows
     return rows
+
+
+def labelled(rows: list[Exported], label: str) -> list[Exported]:
+    own = {headings.FILE: label}
+    return [Exported(shown | own, cells, stamp.also(own)) for shown, cells, stamp in rows]
 
 
 def is_member(column: Column, compilation: str) -> bool:
@@ -96,9 +101,8 @@ def _filled(target: Dataset | Column) -> Iterator[tuple[Slot, str]]:
                     yield Slot.of(field, item), str(text)
 
 
-def _keys(column: Column, label: str) -> dict[str, str]:
+def _keys(column: Column) -> dict[str, str]:
     return {
-        headings.FILE: label,
         headings.COLUMN: headings.position_text(column.id),
         headings.DATASET: column.dataset.name,
         headings.TSID: column.tsid,

@@ -88,8 +88,9 @@ class _Merge:
             return False
         if self.layout.is_trusted:
             return True
+        present = target.answer(place.field, place.item)
         raise PaleoannotError(
-            f"both copies of the file changed it: this one says {quoted(target.answer(place.field, place.item))},"
+            f"both copies of the file changed it: this one says {quoted(present)},"
             f" the sheet {quoted(cell)}; --trust-sheet takes the sheet's"
         )
 

@@ -48,11 +48,13 @@ class Stamp(NamedTuple):
     def of(cls, column: Column, cells: Mapping[str, str], saves: Sequence[str]) -> "Stamp":
         """`saves` are the file's `save_marks`."""
         earlier = {mark: mark for mark in saves[1:_SAVES_NOTED]}
-        cells = {_LAST_SAVE: saves[0] if saves else _NO_SAVE, **earlier, **cells}
-        return cls(
-            anchor_of(column),
-            {_key(heading): digest(text) for heading, text in cells.items() if digest(text)},
+        return cls(anchor_of(column), {}).also(
+            {_LAST_SAVE: saves[0] if saves else _NO_SAVE} | earlier | {**cells}
         )
+
+    def also(self, cells: Mapping[str, str]) -> "Stamp":
+        added = {_key(heading): each for heading, text in cells.items() if (each := digest(text))}
+        return Stamp(self.anchor, self.digests | added)
 
     @classmethod
     def parse(cls, text: str) -> "Stamp":

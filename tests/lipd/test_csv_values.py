@@ -92,3 +92,8 @@ def test_semicolons_win_where_commas_would_also_fit():
     sheet = read_sheet(saved, {2, 3}, 3)
     assert to_numbers(sheet.cells(2), "", sheet.decimal_comma) == [1000, 2000, 3000]
     assert to_numbers(sheet.cells(3), "", sheet.decimal_comma) == [12.25, 11.5, -1.75]
+
+
+def test_a_sample_id_that_overflows_is_text_and_a_repeated_year_is_a_year():
+    assert to_numbers(["14E999", "2"]) == [None, 2]
+    assert to_numbers(["-998", "-999", "-999", "-1000"]) == [-998, -999, -999, -1000]

@@ -7,6 +7,7 @@ import pytest
 
 from paleoannot.lipd import read
 from paleoannot.schema.fields import all_fields
+from paleoannot.schema.past import SLOTS, past_terms
 from paleoannot.sheets import export
 from paleoannot.sheets.headings import Slot, meaning_of
 from tests.folder.running import contents, run
@@ -20,6 +21,8 @@ TWO_SCOPES = [{"variable": "seawaterIsotope", "scope": "isotope"}, {"variable": 
 
 
 def sample(field):
+    if field.type == "past":
+        return next(iter(past_terms(SLOTS[field.key])))
     if field.type == "integer":
         return str(int(field.least) + 1)
     return "year" if field.name == "inferredFrom" else BY_TYPE.get(field.type, f"my {field.key}")
@@ -204,7 +207,7 @@ def test_a_doi_is_made_bare_only_where_someone_edited_it(tmp_path):
 
 
 def test_a_sheet_too_large_to_apply_loses_its_rarest_fields_and_never_clears_them(tmp_path, monkeypatch):
-    monkeypatch.setattr(export, "MOST_CELLS", 134)
+    monkeypatch.setattr(export, "MOST_CELLS", 136)
     path = make_lipd(tmp_path / "a.lpd", [CORAL_COLUMNS[0] | {"datum": "1950"}, *CORAL_COLUMNS[1:]])
     sheet = tmp_path / "s.csv"
     assert "it lacks paleoData_datum;" in run("export", path, "-o", sheet).stderr
