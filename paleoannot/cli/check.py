@@ -162,7 +162,7 @@ def _mend(
     from paleoannot.checks.folder import NOT_MENDED, cause_of
     from paleoannot.checks.mending import mend
     from paleoannot.editing.backups import Run
-    from paleoannot.folder.saving import change_file
+    from paleoannot.questions.saving import change_file
     from paleoannot.settings import load_settings
     from paleoannot.workers import for_each_file
 
