@@ -1,79 +1,32 @@
 """What one reading of a table finds. The importer, the ranker, the checks and the exports all read it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from paleoannot import names
-from paleoannot.columns.mentions import description_of, mentioned
+from paleoannot.columns.doubts import Setting, is_analysis
+from paleoannot.columns.entry import Entry, entry_of
 from paleoannot.columns.quantities import archive_of
-from paleoannot.columns.shape import Shape, shape_of
+from paleoannot.columns.reading import ColumnProfile, Matrix, read_column
+from paleoannot.columns.structure import find_matrices, link_errors
+from paleoannot.columns.units import find_units
 from paleoannot.lipd import Column, Table
-from paleoannot.lipd.csv_values import MISSING
-from paleoannot.vocabulary import load_vocabulary
-from paleoannot.vocabulary.header import Header, read_header
+from paleoannot.lipd.keys import Node
+from paleoannot.vocabulary import Vocabulary, load_vocabulary
 
-Role = Literal["depth", "time", "error", "label", "auxiliary", "quantity"]
-"""An error includes a bound. A label is an id, a note or a flag. A count of samples is auxiliary."""
-
-NameBasis = Literal["exact", "whole", "part", "description", "table", "no term", ""]
-"""The header's fit; or the description; or the rest of the table; or a known thing with no term."""
-
-UnitsBasis = Literal["header", "description", "column", "matrix", "values", "usual", "no term", ""]
-"""Where they are stated; an error's column; its matrix; the values' size; the quantity's custom."""
-
-
-class Entry(NamedTuple):
-    """A column as plain values, so that a table need not be in a LiPD file."""
-
-    header: str
-    units: str = ""  # Its units field, as written.
-    description: str = ""
-    shape: Shape = Shape()
-    name: str = ""  # Its variableName now, if that is no longer the header.
-    kind: str = ""  # Its variableType.
-
-
-class Matrix(NamedTuple):
-    """Columns that are one kind of thing, so that one answer holds for all."""
-
-    kind: Literal["taxa", "trees", "members", "series"]
-    places: tuple[int, ...]
-    group: str = ""  # For taxa, the proxy term, such as pollen.
-
-
-@dataclass
-class ColumnProfile:
-    """`name` and `units` are evidence for the ranker. They never copy the column's own field."""
-
-    place: int  # In `table.columns`, from 0.
-    entry: Entry
-    header: Header
-    described: Header  # The opening of its description, read as a header.
-    mentions: tuple[str, ...] = ()  # The quantities anywhere in its description.
-    role: Role = "quantity"
-    name: str = ""  # The term that it reads as in this table. In a chronology, geoChronR's.
-    name_basis: NameBasis = ""
-    units: str = ""
-    units_basis: UnitsBasis = ""
-    doubts: tuple[str, ...] = ()  # What speaks against `name`: units, values, archive, description, vague.
-    facts: Mapping[str, str] = field(default_factory=dict)  # To write, where empty, with that name.
-    error_of: int | None = None  # The place of the column whose error or bound it is.
-    matrix: Matrix | None = None
-
-    @property
-    def shape(self) -> Shape:
-        return self.entry.shape
-
-    @property
-    def is_empty(self) -> bool:
-        return self.shape.kind == "empty"
-
-    @property
-    def has_units(self) -> bool:
-        """False for ids, text and flags."""
-        return self.role != "label" and self.shape.kind not in ("ids", "text", "flags")
+__all__ = [
+    "ColumnProfile",
+    "Entry",
+    "Matrix",
+    "TableProfile",
+    "entry_of",
+    "profile_of",
+    "read_table",
+    "table_profile",
+]
 
 
 @dataclass
@@ -84,63 +37,84 @@ class TableProfile:
     depths: tuple[int, ...] = ()  # Places, the best claim to be the axis first.
     times: tuple[int, ...] = ()
     matrices: tuple[Matrix, ...] = ()
+    is_analysis: bool = False
 
     def errors_of(self, place: int) -> list[ColumnProfile]:
         return [column for column in self.columns if column.error_of == place]
 
 
-def read_table(entries: Sequence[Entry], archive: str = "", is_chron: bool = False) -> TableProfile:
-    """`archive` is an archiveType term."""
-    columns = []
-    for place, entry in enumerate(entries):
-        header = read_header(entry.header)
-        column = ColumnProfile(place, entry, header, read_header(entry.description.split(";")[0]))
-        column.mentions, column.facts = mentioned(entry.description), header.facts
-        column.name, column.name_basis = header.term, header.fit
-        column.units, column.units_basis = header.likely_units, "header" if header.likely_units else ""
-        column.role = "error" if header.spread else load_vocabulary().role(entry.name or entry.header)
-        if column.role == "error" and place:
-            column.error_of = place - 1
-        columns.append(column)
-    depths, times = (tuple(c.place for c in columns if c.role == role) for role in ("depth", "time"))
-    return TableProfile(columns, archive, is_chron, depths, times)
+def read_table(
+    entries: Sequence[Entry],
+    archive: str = "",
+    is_chron: bool = False,
+    elsewhere: Sequence[ColumnProfile] = (),
+) -> TableProfile:
+    """`archive` is an archiveType term. For a chronology, `elsewhere` are the axes of the measurements."""
+    setting, vocabulary = (
+        Setting(archive, is_chron, is_analysis(entry.header for entry in entries)),
+        load_vocabulary(),
+    )
+    columns = [copy(_read_column(entry, setting, vocabulary)) for entry in entries]
+    for place, column in enumerate(columns):
+        column.place = place
+    matrices = find_matrices(columns, setting)
+    link_errors(columns, setting)
+    find_units(columns, setting, elsewhere)
+    depths, times = (
+        tuple(column.place for column in sorted((c for c in columns if c.role == role), key=_claim))
+        for role in ("depth", "time")
+    )
+    return TableProfile(columns, archive, is_chron, depths, times, matrices, setting.is_analysis)
 
 
-_profiles: WeakKeyDictionary[Table, tuple[int, TableProfile]] = WeakKeyDictionary()
-_shapes: WeakKeyDictionary[Column, Shape] = WeakKeyDictionary()
+@lru_cache(maxsize=8192)
+def _read_column(entry: Entry, setting: Setting, _vocabulary: Vocabulary) -> ColumnProfile:
+    return read_column(entry, setting)
+
+
+def _claim(column: ColumnProfile) -> tuple[bool, ...]:
+    name = column.entry.name or column.name
+    is_qualified = column.header.fit != "exact" or bool(column.facts)
+    return not column.shape.has_numbers, name not in ("depth", "age", "year"), is_qualified
+
+
+class _Kept(NamedTuple):
+    revision: int
+    raws: list[Node]
+    elsewhere: list[ColumnProfile]
+    profile: TableProfile
+
+
+_kept: WeakKeyDictionary[Table, _Kept] = WeakKeyDictionary()
 
 
 def table_profile(table: Table) -> TableProfile:
-    """Read once, and again only after an edit."""
-    dataset = table.dataset
-    if table not in _profiles or _profiles[table][0] != dataset.revision:
-        entries = [entry_of(column) for column in table.columns]
-        _profiles[table] = dataset.revision, read_table(entries, archive_of(dataset), table.is_chron)
-    return _profiles[table][1]
+    """Read once, and again only after an edit to something that it reads."""
+    dataset, kept = table.dataset, _kept.get(table)
+    if kept and kept.revision == dataset.revision and len(kept.raws) == len(table.columns):
+        return kept.profile
+    before = list(zip(kept.raws, kept.profile.columns, strict=True)) if kept else []
+    raws, entries = [], []
+    for place, column in enumerate(table.columns):
+        is_same = place < len(before) and before[place][0] == column.raw
+        raws.append(before[place][0] if is_same else dict(column.raw))
+        entries.append(before[place][1].entry if is_same else entry_of(column))
+    measured = [table_profile(each) for each in dataset.tables[:4] if table.is_chron and not each.is_chron]
+    elsewhere = [each.columns[place] for each in measured for place in (*each.depths[:2], *each.times[:2])]
+    archive = archive_of(dataset)
+    if kept and (entries, archive, elsewhere) == (
+        [c.entry for _, c in before],
+        kept.profile.archive,
+        kept.elsewhere,
+    ):
+        profile = kept.profile
+    else:
+        profile = read_table(entries, archive, table.is_chron, elsewhere)
+    _kept[table] = _Kept(dataset.revision, raws, elsewhere, profile)
+    return profile
 
 
 def profile_of(column: Column) -> ColumnProfile:
     columns = column.table.columns
     is_in_place = column.position <= len(columns) and columns[column.position - 1] is column
     return table_profile(column.table).columns[column.position - 1 if is_in_place else columns.index(column)]
-
-
-def entry_of(column: Column) -> Entry:
-    header, name = column.header, column.name
-    return Entry(
-        header,
-        column.get(names.UNITS),
-        description_of(column),
-        _shape(column),
-        name if name != header else "",
-        column.get(names.KIND),
-    )
-
-
-def _shape(column: Column) -> Shape:
-    if column not in _shapes:
-        numbers = column.numbers()
-        cells = zip(column.cells(), numbers, strict=True) if column.text_count else ()
-        texts = [cell for cell, number in cells if number != number and cell.lower() not in MISSING]
-        _shapes[column] = Shape() if column.table.problem else shape_of(numbers, texts)
-    return _shapes[column]

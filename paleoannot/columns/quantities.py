@@ -4,7 +4,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from paleoannot import names
-from paleoannot.columns.series import summarize
 from paleoannot.lipd import Column, Dataset
 from paleoannot.vocabulary import load_vocabulary
 from paleoannot.vocabulary.quantities import (
@@ -20,7 +19,6 @@ from paleoannot.vocabulary.units import dimension
 
 __all__ = [
     "Meaning",
-    "against",
     "archive_of",
     "archive_suits",
     "like_units",
@@ -80,24 +78,3 @@ def _like_units(text: str) -> str:
 def units_clash(term: str, units: str) -> bool:
     """As `not units_suit`, but a note or a flag may repeat the units of what it is about."""
     return not units_suit(term, units) and bool(quantity(term).units or role_of_term(term) == "quantity")
-
-
-def against(column: Column, term: str, is_derived: bool = False) -> str:
-    """Why the column cannot hold this variableName term, or nothing."""
-    summary, units = summarize(column), column.get(names.UNITS)
-    if summary.texts and summary.low is None and not quantity(term).text:
-        return "its values are text"
-    if units_clash(term, like_units(units)):
-        return f"{term} cannot be in {units}"
-    if not (is_derived or column.get("summaryStatistic")) and _is_out_of_range(column, term):
-        return f"values of {summary.range} are out of range for {term}"
-    if not archive_suits(term, archive := archive_of(column.dataset)):
-        return f"{term} is not measured in a {archive} archive"
-    return ""
-
-
-def _is_out_of_range(column: Column, term: str) -> bool:
-    """A few values outside the limits may be missing-value codes, which say nothing about the quantity."""
-    limits = size_limits(term, term_of(names.UNITS, column.get(names.UNITS)))
-    numbers = [number for number in column.number_buffer if number == number] if limits else []
-    return bool(limits and 4 * sum(not limits.least <= n <= limits.most for n in numbers) > len(numbers))

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 
 from paleoannot import names
+from paleoannot.columns.doubts import Setting, doubts, is_unexplained
+from paleoannot.columns.entry import entry_of
 from paleoannot.columns.mentions import description_of, is_vague, mentioned
-from paleoannot.columns.misreading import is_unexplained, misreading
+from paleoannot.columns.profile import table_profile
 from paleoannot.columns.quantities import Meaning, archive_of, meaning_of, term_of, units_clash
 from paleoannot.columns.renaming import AXIS_NAMES, name_conflict
+from paleoannot.columns.shape import Shape
 from paleoannot.columns.time_values import time_values
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.keys import as_text, keys_for
@@ -22,6 +25,7 @@ from paleoannot.vocabulary.roles import role_of_term
 from paleoannot.vocabulary.spelling import words
 from paleoannot.vocabulary.units import dimension
 
+_MOST_KA = 70_000  # Older ages are given in Ma.
 _OTHER_EPOCH = re.compile(r"b2k|before (AD )?2000", re.IGNORECASE)
 
 
@@ -93,6 +97,19 @@ def false_claim(target: Dataset | Column, field: str, text: str, match: Match) -
     return ""
 
 
+def misreading(column: Column, header: str, match: Match) -> str:
+    """Why this header may not mean the match in this column, or nothing."""
+    table, entry = table_profile(column.table), entry_of(column)._replace(header=header)
+    if match.adds and (detail := column.get(names.DETAIL)):
+        entry = entry._replace(description=f"{entry.description}; {detail}".strip("; "))
+    if column.get(STATISTIC) and entry.shape.has_numbers:  # An anomaly need not lie in the usual range.
+        entry = entry._replace(shape=Shape())
+    proxy = term_of(names.PROXY, column.get(names.PROXY))
+    is_its_proxy = proxy and term_of(names.NAME, proxy) == match.term
+    found = doubts(entry, match, Setting(table.archive, table.is_chron, table.is_analysis))
+    return next((words for kind, words in found if not (is_its_proxy and kind == "unconfirmed")), "")
+
+
 def _is_named(column: Column, field: str, term: str) -> bool:
     """Whether the column's name or description also gives the term."""
     named = {term_of(names.NAME, column.name), *mentioned(description_of(column))} - {""}
@@ -122,7 +139,7 @@ def _name_doubt(column: Column, match: Match) -> str:
         return f"a column named {term} must be numeric, and this one holds text"
     if "ncertainty" in term and _names_a_subject(match):
         return f"the name {term} would no longer say what it is the uncertainty of"
-    if is_unexplained(column, column.name, term):
+    if is_unexplained(entry_of(column)._replace(header=column.name), term):
         return f"its description does not confirm {term}"
     if role_of_term(term) == "time":
         units = term_of(names.UNITS, column.get(names.UNITS)) or match.adds.get(names.UNITS, "")
@@ -131,7 +148,8 @@ def _name_doubt(column: Column, match: Match) -> str:
         values = time_values(column, Meaning(term, units, False))
         if values and values.calendar_sign:
             return "its values look like calendar years"
-        if values and names.UNITS in match.adds and values.scale_sign:
+        is_vast = values and values.in_ka and values.high > _MOST_KA
+        if values and names.UNITS in match.adds and (values.scale_sign or is_vast):
             return f"its values do not look like {units}"
     return ""
 

@@ -1,10 +1,11 @@
 """What a column is for, and so which fields apply to it."""
 
 from paleoannot import names
+from paleoannot.columns.profile import profile_of
+from paleoannot.columns.quantities import term_of
 from paleoannot.lipd import Column
 from paleoannot.locations import vocab_table
 from paleoannot.vocabulary import load_vocabulary
-from paleoannot.vocabulary.roles import describes_auxiliary, describes_quantity
 
 AXES = ("depth", "time")
 AFTER_VARIABLE = (names.DETAIL, names.SEASON, names.DIRECTION)
@@ -20,18 +21,17 @@ def role_of(kind: str, name: str) -> str:
 
 
 def column_role(column: Column) -> str:
-    """As `role_of`, but the description also counts. The values do not."""
-    role = role_of(column.get(names.KIND), column.name)
-    description = "" if role in AXES else column.get("description") or column.get("longName")
-    if describes_auxiliary(description):
-        return "auxiliary"
-    return "measured" if role == "auxiliary" and _is_quantity_after_all(column, description) else role
-
-
-def _is_quantity_after_all(column: Column, description: str) -> bool:
-    if load_vocabulary().is_term(names.NAME, column.name):
-        return column.name in vocab_table("roles")["quantity"]["if_interpreted"] and is_stated(column, 0)
-    return describes_quantity(description)
+    """As `role_of`, from the table's profile."""
+    role = profile_of(column).role
+    if (
+        role == "auxiliary"
+        and column.name in vocab_table("roles")["terms"]["if_interpreted"]
+        and is_stated(column, 0)
+    ):
+        role = "quantity"
+    if role == "quantity":
+        return term_of(names.KIND, column.get(names.KIND)) or "measured"
+    return role if role in AXES else "auxiliary"
 
 
 def has_numbers(column: Column) -> bool:

@@ -20,6 +20,7 @@ class Shape(NamedTuple):
     are_whole: bool = False
     trend: int = 0  # 1 if the numbers nearly always rise down the table, and -1 if they fall.
     has_text: bool = False
+    mean: float = 0.0  # Over all rows, with a gap as zero.
 
     @property
     def has_numbers(self) -> bool:
@@ -48,6 +49,7 @@ def shape_of(numbers: Sequence[float], texts: Sequence[str] = ()) -> Shape:
         are_whole,
         (1 if rises > falls else -1) if is_steady else 0,
         bool(texts),
+        sum(known) / len(numbers),
     )
 
 

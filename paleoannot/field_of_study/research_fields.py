@@ -7,7 +7,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from paleoannot import names
-from paleoannot.columns.quantities import against, archive_of, term_of
+from paleoannot.columns.profile import profile_of
+from paleoannot.columns.quantities import archive_of, term_of
 from paleoannot.columns.roles import can_be_proxy, has_numbers
 from paleoannot.columns.time_span import Span, dataset_span
 from paleoannot.field_of_study.payload import dataset_prose
@@ -51,7 +52,7 @@ def evidence_of(dataset: Dataset) -> Evidence:
     for column in filter(can_be_proxy, dataset.paleo_columns):
         name = term_of(names.NAME, column.name)
         proxies.append(term_of(names.PROXY, column.get(names.PROXY)))
-        if name and not against(column, name):
+        if name and {"values", "units", "archive"}.isdisjoint(profile_of(column).doubts):
             proxies.append(name)
         for item in range(len(column.interpretations)):
             interpretations.append(term_of(names.VARIABLE, column.get(names.VARIABLE, item)))

@@ -20,6 +20,13 @@ class ChronologyName(NamedTuple):
     replaces: str = ""
     error: str = ""
     text: bool = False
+    quantity: str = ""
+    treatment: str = ""
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether a header gives it as another quantity with a word beside it."""
+        return bool(self.quantity)
 
 
 @cache
@@ -44,6 +51,25 @@ def chronology_name(text: str) -> str:
     error = _ERROR.fullmatch(text[:200])
     of = _by_spelling().get(key(error[1])) if error else None
     return chronology_names()[of].error if of else ""
+
+
+def chronology_name_of(quantity: str, meanings: list[str], treatment: str, is_error: bool) -> str:
+    """For a parsed header. `meanings` are all that its main word may stand for."""
+    table = _by_parts()
+    wanted = (quantity, *(each for each in meanings if quantity in meanings))
+    name = next(
+        filter(None, (table.get((each, word)) for word in (*treatment.split(), "") for each in wanted)), ""
+    )
+    return chronology_names()[name].error if name and is_error else name
+
+
+@cache
+def _by_parts() -> dict[tuple[str, str], str]:
+    return {
+        (about.quantity or about.replaces or name, about.treatment): name
+        for name, about in chronology_names().items()
+        if about.treatment != "error"
+    }
 
 
 def search_chronology(text: str) -> list[Match]:

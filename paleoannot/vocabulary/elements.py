@@ -12,6 +12,27 @@ _SYMBOLS = {spelling.lower(): symbol for symbol, name in NAMES.items() for spell
 
 _SEPARATED = re.compile(r"([A-Za-z]+)(?: ?[/:_-] ?| to | )([A-Za-z]+)")
 _JOINED = re.compile(r"([A-Z][a-z]?)([A-Z][a-z])|([A-Z][a-z])([A-Z])|([A-Za-z]{2})([A-Za-z]{2})")
+_WITH_MASSES = re.compile(r"(\d{0,3})([A-Za-z]{1,2})(\d{0,3}) ?([/:_.]|) ?(\d{0,3})([A-Za-z]{1,2})(\d{0,3})")
+_USUALLY_BELOW = ("Ca", "Al", "Ti", "Sr", "Fe", "Rb", "Zr", "Si", "Mn", "Na", "Th", "Mg", "Ba", "K", "U")
+_ALSO_WORDS = (
+    "as",
+    "be",
+    "co",
+    "la",
+    "ho",
+    "mo",
+    "cd",
+    "pr",
+    "tm",
+    "er",
+    "tb",
+    "ta",
+    "se",
+    "ce",
+    "nd",
+    "ar",
+    "sm",
+)
 
 
 def element(text: str, terms: Collection[str]) -> Match | None:
@@ -23,6 +44,32 @@ def element(text: str, terms: Collection[str]) -> Match | None:
     if term and text in vocab_table("elements")["ambiguous"]:
         return doubtful(term, f"{text} has other meanings too", 0.9)
     return certain(term) if term else None
+
+
+def symbol_in_any_case(text: str) -> str:
+    """`Ti` from `Ti`, `ti`, `TI` or `titanium`, unless it may as well be a word."""
+    is_plain = len(text) > 1 and text.lower() not in _ALSO_WORDS
+    return text if text in NAMES else _SYMBOLS.get(text.lower(), "") if is_plain else ""
+
+
+def likely_ratio(text: str) -> str:
+    """Such as `U/Ca` from `UCa`, or `87Sr/86Sr` from `Sr87_Sr86`."""
+    joined = re.fullmatch(r"([A-Z][a-z]?)\d*([A-Z][a-z]?)|(?!mica)([a-z]{2})(ca)", text)
+    if joined:
+        above, below = (_SYMBOLS.get(part.lower()) for part in joined.groups() if part)
+        return f"{above}/{below}" if above and below in _USUALLY_BELOW and not text.isupper() else ""
+    if not (found := _WITH_MASSES.fullmatch(text)):
+        return ""
+    above, below = (_SYMBOLS.get(found[place].lower()) for place in (2, 6))
+    masses = found[1] or found[3], found[5] or found[7]
+    # `Ca_mg` is calcium in milligrams, but `mg/ca` is a ratio.
+    is_cased = len(found[6]) > 1 or found[0].isupper() or found[6].isupper()  # `w/o` is no ratio.
+    is_plain = (
+        (found[4] in ("/", ":") and is_cased)
+        or min(map(len, masses)) > 1
+        or (found[6].istitle() and below in _USUALLY_BELOW)
+    )
+    return f"{masses[0]}{above}/{masses[1]}{below}" if above and below and found[4] and is_plain else ""
 
 
 def is_element(term: str) -> bool:

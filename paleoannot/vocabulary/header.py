@@ -1,12 +1,10 @@
 """The parts of a column's header, as in `G. ruber d18O 1σ [per mil PDB] (250-355 µm)`."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from paleoannot import names
-from paleoannot.vocabulary.heading import is_taxon_alone, read_heading
-from paleoannot.vocabulary.vocabulary import load_vocabulary
+from paleoannot.vocabulary.matches import Match
 
 Fit = Literal["exact", "whole", "part", ""]
 """A respelling of the term; every word understood; some words left over; no quantity found."""
@@ -38,37 +36,22 @@ class Header(NamedTuple):
     ratio: tuple[str, ...] = ()  # The symbols above and below the line.
     unread: tuple[str, ...] = ()
     facts: Mapping[str, str] = {}  # By field: what must be written when the column takes `term`.
+    meanings: tuple[str, ...] = ()  # All that its main word may stand for: P is precipitation or phosphorus.
+    matches: tuple[Match, ...] = ()
 
     @property
     def is_abundance(self) -> bool:
         """Whether the column is how much of a taxon there is, and not something measured on it."""
         return bool(self.taxon) and self.quantity == self.taxon
 
+    @property
+    def is_one_sigma(self) -> bool:
+        """Whether it is an error of the width that geoChronR takes a date's to have."""
+        return self.spread == "error" and self.term in ("uncertainty", "uncertainty1s")
 
-@lru_cache(maxsize=16384)
+
 def read_header(text: str) -> Header:
-    old, matcher = read_heading(text), load_vocabulary().matcher(names.NAME)
-    found = matcher.understand(text) or matcher.understand(old.subject)
-    term, adds = (found[0].term, found[0].adds) if found else ("", {})
-    is_error = "ncertainty" in term
-    quantity = next((match.term for match in found if "ncertainty" not in match.term), "")
-    if is_taxon_alone(old):
-        term, quantity = "", old.taxon
-    return Header(
-        old.subject,
-        old.remarks,
-        term,
-        quantity or "/".join(old.ratio),
-        "" if not term else "exact" if found[0].safe else "part",
-        taxon=old.taxon,
-        material=adds.get("measurementMaterial", ""),
-        place=adds.get("inferredMaterial", ""),
-        statistic=old.statistic,
-        spread="error" if is_error else "",
-        units=old.units,
-        units_term=old.term,
-        likely_units=old.likely_term,
-        datum=adds.get("datum", ""),
-        ratio=old.ratio,
-        facts={key: fact for key, fact in adds.items() if key != names.UNITS},
-    )
+    # Imported here, since the vocabulary's matching is built on this parser.
+    from paleoannot.vocabulary.vocabulary import load_vocabulary
+
+    return load_vocabulary().matcher(names.NAME).header(text)

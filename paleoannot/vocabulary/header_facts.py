@@ -1,13 +1,17 @@
 """What a header's qualifiers say about its quantity, and whether all of it can be written down."""
 
 import re
+from collections import defaultdict
 
 from paleoannot.locations import vocab_table
 from paleoannot.names import UNITS
 from paleoannot.vocabulary import elements
+from paleoannot.vocabulary.epochs import present_in, read_epoch
+from paleoannot.vocabulary.header import Header
 from paleoannot.vocabulary.header_pieces import Piece
-from paleoannot.vocabulary.matches import Match
-from paleoannot.vocabulary.qualifiers import Qualifier
+from paleoannot.vocabulary.header_units import Units
+from paleoannot.vocabulary.lexicon import Lexicon
+from paleoannot.vocabulary.matches import Match, certain, doubt, doubtful
 from paleoannot.vocabulary.quantities import units_confirm, units_suit
 from paleoannot.vocabulary.units import dimension
 
@@ -15,11 +19,16 @@ MATERIAL = "measurementMaterial"
 INFERRED = "inferredMaterial"
 STATISTIC = "summaryStatistic"
 
-BOUND_OR_EXTREME = "a bound of the estimate, or an extreme in its own right?"
-
-_ISOTOPE = re.compile(r"d\d+[A-Z]|dD|deuterium ?[Ee]xcess")
+_ISOTOPE = re.compile(r"d\d+[A-Z][a-z]?|dD|deuterium ?[Ee]xcess")
 _ELEMENT_RATIO = re.compile(r"[A-Z][a-z]?/[A-Z][a-z]?")
-_SPREAD_ROLES = ("error", "sigma", "vague sigma", "side", "minus", "extreme", "level")
+_ERRORS = ("error", "sigma", "vague sigma")
+_SPREADS = (*_ERRORS, "side", "minus", "extreme", "level")
+_TIMES = ("age", "age14C", "year")
+_BOUND_OR_EXTREME = "a bound of the estimate, or an extreme in its own right?"
+
+
+def is_isotope(name: str) -> bool:
+    return bool(_ISOTOPE.fullmatch(name))
 
 
 def is_sampled(term: str) -> bool:
@@ -28,83 +37,69 @@ def is_sampled(term: str) -> bool:
 
 
 class Facts:
-    def __init__(self, quantity: Match | None, hyphenated: bool) -> None:
-        self._hyphenated = hyphenated
-        self._materials = 0
-        self._term = quantity.term if quantity else ""
+    def __init__(
+        self,
+        quantity: Match | None,
+        main: Piece | None,
+        pieces: list[Piece],
+        units: Units,
+        skipped: list[str],
+        is_hyphenated: bool,
+    ) -> None:
+        self._quantity, self._main, self._pieces = quantity, main, pieces
+        self._name = quantity.term if quantity else ""
         self._adds = dict(quantity.adds) if quantity else {}
-        self._read = len(quantity.via or quantity.term) if quantity else 0
+        self._said: dict[str, list[str]] = defaultdict(list)  # By role.
+        self._spread: list[Piece] = []
         self._unread: list[str] = []
+        self._unwritten = list(skipped)  # Understood, perhaps, but with no field to go to.
         self._trouble = ""
-        self.spread: list[Qualifier] = []
+        for piece in pieces:
+            if piece is not main:
+                self._take(piece)
+        self._units = self._on_its_clock(units, skipped)
+        self._take_units()
+        if is_hyphenated and len(self._said["material"] + self._said["taxon"] + self._said["water"]) > 1:
+            self._trouble = "it may be the difference between two materials"
+            self._adds = {name: fact for name, fact in self._adds.items() if name not in (MATERIAL, INFERRED)}
+        if any(piece.is_guess for piece in pieces):
+            self._trouble = self._trouble or "it is shortened, or its words are run together"
+        if self._unread or self._unwritten:
+            self._trouble = self._trouble or f"it also says “{' '.join(self._unread + self._unwritten)}”"
 
-    @property
-    def trouble(self) -> str:
-        if self._hyphenated and self._materials > 1:
-            return "it may be the difference between two materials"
-        return self._trouble or (f"it also says “{' '.join(self._unread)}”" if self._unread else "")
-
-    @property
-    def understood(self) -> float:
-        """From 0 to 1. A piece that is known but has no place counts for more than an unknown one."""
-        return self._read / max(1, self._read + sum(map(len, self._unread)))
-
-    @property
-    def is_share(self) -> bool:
-        return dimension(self._adds.get(UNITS, "")) == "fraction"
-
-    def take(self, piece: Piece) -> None:
-        if piece.qualifier and self._take_qualifier(piece.qualifier, piece.text):
-            self._read += len(piece.text)
-        elif piece.units:
-            self.take_units(piece.units, bracketed=False)
-        elif not (piece.text.lower() == "ratio" and "/" in self._term):
+    def _take(self, piece: Piece) -> None:
+        role, value, name = piece.role, piece.value, self._name
+        self._said[role].append(value)
+        if piece.text in ("+", "-", "minus", "plus") and self._is_arithmetic(piece):
             self._unread.append(piece.text)
-            self._read += 2 * len(piece.text) if piece.known else 0
-
-    def take_units(self, units: Match, bracketed: bool) -> None:
-        measures = dimension(units.term)
-        # Outside brackets, `m` or `cm` may be a word of another kind.
-        is_unclear = measures == "length" and not bracketed
-        fits = units_confirm(self._term, units.term) if is_unclear else units_suit(self._term, units.term)
-        if self._term in ("age", "age14C") and measures == "age":
-            fits = (self._term == "age14C") == ("14C" in units.term)
-        if (self._term and not fits) or self._adds.get(UNITS, units.term) != units.term:
-            self._trouble = self._trouble or f"{units.term} does not suit {self._term or 'it'}"
-        self._adds.setdefault(UNITS, units.term)
-        for name, value in units.adds.items():
-            self._add(name, value)
-
-    def _take_qualifier(self, qualifier: Qualifier, text: str) -> bool:
-        role, value = qualifier
-        isotope = bool(_ISOTOPE.fullmatch(self._term))
-        if role in _SPREAD_ROLES:
-            self.spread.append(qualifier)
+        elif role in _SPREADS and not (name in ("depthTop", "depthBottom") and role not in _ERRORS):
+            self._spread.append(piece)
         # A europium anomaly is a ratio to its neighbours, and no departure from a mean.
-        elif role == "statistic" and not (value == "anomaly" and elements.is_element(self._term)):
+        elif role == "statistic" and not (value == "anomaly" and elements.is_element(name)):
             self._add(STATISTIC, value)
-        elif role == "material" and (is_sampled(self._term) or not self._term):
-            self._materials += 1
+        elif role in ("material", "taxon", "variety") and (is_sampled(name) or not name):
             self._add(MATERIAL, value)
-        elif role == "water" and isotope:
-            self._materials += 1
-            self._add(INFERRED, value)
-        elif (
-            role == "place" and self._term in ("temperature", "salinity", "pH") and INFERRED not in self._adds
+            if piece.taxon and not piece.taxon.is_listed:
+                self._trouble = f"{value} may be no taxon"
+        elif (role == "water" and is_isotope(name)) or (
+            role == "place" and name in ("temperature", "salinity", "pH") and INFERRED not in self._adds
         ):
             self._add(INFERRED, value)
-        elif role == "model" and self._term == "age":
+        elif role == "model" and name == "age":
             self._add("method", value)
-        elif role == "datum" and isotope:
-            self._add("datum", value)
+        elif (role == "datum" and is_isotope(name)) or (value == "air" and name == "d15N"):
+            self._add("datum", value.upper())
         elif role == "logarithm":
             self._add(STATISTIC, value)
             self._trouble = "a logarithm: the values are on another scale"
-        elif role in ("season", "treatment"):
-            self._trouble = self._trouble or f"it also says “{text}”"
-        else:
-            return role == "filler"
-        return True
+        elif role != "filler" and not (piece.text.lower() == "ratio" and "/" in name):
+            (self._unwritten if piece.known else self._unread).append(piece.text)
+
+    def _is_arithmetic(self, sign: Piece) -> bool:
+        """As in `silt + clay`, and unlike `T+SD` or `error -`."""
+        return sign is not self._pieces[-1] and not any(
+            piece.role in (*_ERRORS, "level") for piece in self._pieces
+        )
 
     def _add(self, name: str, value: str) -> None:
         known = self._adds.get(name, value)
@@ -112,43 +107,167 @@ class Facts:
             self._trouble = self._trouble or f"it names both {known} and {value}"
         self._adds[name] = value if known == value else f"{known} {value}"
 
-    def about_quantity(self) -> dict[str, str]:
-        return dict(self._adds)
+    def _on_its_clock(self, units: Units, remarks: list[str]) -> Units:
+        """The rest of the header may say how years are counted: `Age [a] (b2k)`, `14C age (yr BP)`."""
+        if units.likely_term == "year":
+            epochs = (match.term for remark in remarks for match in read_epoch(remark) if match.safe)
+            units = next((Units(units.written, None, term) for term in epochs), units)
+        on_its_clock = {"yr BP": "yr 14C BP", "yr ka": "", **({} if self._spread else {"year": "yr 14C BP"})}
+        if self._name == "age14C" and units.likely_term in on_its_clock:
+            return units._replace(likely_term=on_its_clock[units.likely_term])
+        return units
 
-    def about_uncertainty(self) -> dict[str, str]:
+    def _take_units(self) -> None:
+        written, match, likely = self._units
+        if not match:
+            self._trouble = self._trouble or (written and f"{written} is no plain spelling of any units")
+            return
+        # Elsewhere `m` or `cm` may be a word of another kind.
+        fits = (units_confirm if dimension(match.term) == "length" else units_suit)(self._name, match.term)
+        if self._name and not (fits and likely == match.term):
+            self._trouble = self._trouble or f"{match.term} does not suit {self._name}"
+        self._adds[UNITS] = match.term
+        for name, value in match.adds.items():
+            self._add(name, value)
+
+    def _about_uncertainty(self) -> dict[str, str]:
         """LiPDverse names what an uncertainty belongs to as its material."""
         adds = dict(self._adds)
-        if self._term:
-            is_inferred = self._term in ("age", "year", *vocab_table("roles")["terms"]["reconstructed"])
+        if self._name:
+            is_inferred = self._name in ("age", "year", *vocab_table("roles")["terms"]["reconstructed"])
             name = INFERRED if is_inferred else MATERIAL
-            adds[name] = f"{adds.get(name, '')} {self._term}".strip()
-        if [role for role, _ in self.spread] == ["extreme"]:
-            adds.setdefault(STATISTIC, "maximum" if self.spread[0].value == "High" else "minimum")
+            adds[name] = f"{adds.get(name, '')} {self._name}".strip()
+        if extreme := self._extreme:
+            adds.setdefault(STATISTIC, extreme)
         return adds
 
+    @property
+    def _extreme(self) -> str:
+        if [piece.role for piece in self._spread] != ["extreme"]:
+            return ""
+        return "maximum" if self._side == "High" else "minimum"
 
-def uncertainty_term(spread: list[Qualifier], subject: str) -> tuple[str, str]:
-    """The term for these words about a spread, and what makes it a guess."""
-    roles = {role for role, _ in spread}
-    sides = {side for _, value in spread for side in ("High", "Low") if value.startswith(side)}
-    sigmas = {value for role, value in spread if role == "sigma"}
-    levels = {re.sub("High|Low", "", value) for role, value in spread if role == "level"} - {""}
-    side = min(sides) if len(sides) == 1 else ""
-    if "vague sigma" in roles:
-        return f"uncertainty{side}1s", "it need not be one standard deviation"
-    if [role for role, _ in spread].count("error") > 1:
-        return f"uncertainty{side}", "it may be the uncertainty of an uncertainty"
-    if len(sides) > 1 or len(sigmas | levels) > 1:
-        return f"uncertainty{side}", "it names several bounds"
-    if "level" in roles:
-        width = min(levels, default="")
-        term = "uncertainty2s" if width == "95" and not side else f"uncertainty{side}{width}"
-        return term, "a percentile or the width of an interval?"
-    if sigmas == {"2"} and side:
-        return f"uncertainty{side}95", "two sigma is near 95%, and no term says it exactly"
-    term = f"uncertainty{side}{min(sigmas)}s" if sigmas else f"uncertainty{side}"
-    if "minus" in roles:
-        return term, "a minus sign or a hyphen?"
-    if roles == {"side"} or ("extreme" in roles and subject != "age"):
-        return term, BOUND_OR_EXTREME
-    return term, ""
+    @property
+    def _side(self) -> str:
+        sides = set()
+        for piece in self._spread:
+            side = re.sub(r"\d.*", "", piece.value)
+            is_reversed = self._name == "year" and piece.text.lower().startswith(("old", "young"))
+            sides.add({"High": "Low", "Low": "High"}[side] if is_reversed else side)
+        return min(sides - {""}) if len(sides - {""}) == 1 else ""
+
+    def _uncertainty(self) -> tuple[str, str]:
+        """The term for these words about a spread, and what makes it a guess."""
+        roles, side = [piece.role for piece in self._spread], self._side
+        sigmas = {piece.value for piece in self._spread if piece.role == "sigma"}
+        levels = {re.sub("High|Low", "", p.value) for p in self._spread if p.role == "level"} - {""}
+        if "vague sigma" in roles and not sigmas and not levels:
+            is_double = (
+                any(piece.text.startswith("2") for piece in self._spread) or "2" in self._said["number"]
+            )
+            term = "uncertainty1s" if not is_double else "uncertainty2s"
+            return (
+                f"uncertainty{side}{'95' if is_double else '1s'}" if side else term,
+                "it need not be a standard deviation",
+            )
+        if roles.count("error") > 1:
+            return f"uncertainty{side}", "it may be the uncertainty of an uncertainty"
+        if len(sigmas | levels) > 1 or (not side and {*roles} - {*_ERRORS, "level"}):
+            return f"uncertainty{side}", "it names several bounds"
+        if "level" in roles:
+            width = min(levels, default="")
+            term = "uncertainty2s" if width == "95" and not side else f"uncertainty{side}{width}"
+            return (
+                term if term != "uncertainty90" else "uncertainty",
+                "a percentile or the width of an interval?",
+            )
+        if sigmas == {"2"} and side:
+            return f"uncertainty{side}95", "two sigma is near 95%, and no term says it exactly"
+        term = f"uncertainty{side}{min(sigmas)}s" if sigmas else f"uncertainty{side}"
+        if "minus" in roles or "vague sigma" in roles:
+            return (
+                term,
+                "a minus sign or a hyphen?" if "minus" in roles else "it need not be a standard deviation",
+            )
+        if {*roles} == {"side"} or ("extreme" in roles and self._name != "age"):
+            return term, _BOUND_OR_EXTREME
+        return term, ""
+
+    def matches(self) -> list[Match]:
+        quantity = self._quantity
+        trouble = self._trouble or (quantity.reason if quantity else "")
+        known = sum(len(piece.text) for piece in self._pieces if piece.known) + len(self._units.written)
+        score = 0.45 + 0.47 * known / max(1, known + 2 * sum(map(len, self._unread)))
+        if self._spread:
+            (term, unclear), adds, side = self._uncertainty(), self._about_uncertainty(), self._side
+            trouble = trouble or unclear
+            near = (f"uncertainty{side}", f"uncertainty{side}1s", f"uncertainty{side}95", "uncertainty")
+            return [
+                doubtful(term, trouble, score, adds) if trouble else certain(term, adds),
+                *(doubtful(each, "another kind of uncertainty", 0.6) for each in near),
+                *([doubt(quantity, "it looks like an uncertainty of this", 0.62)] if quantity else ()),
+            ]
+        if not quantity:
+            return []
+        if not trouble:
+            return [certain(quantity.term, self._adds, quantity.via)]
+        other_meanings = (
+            doubt(match, trouble, score - 0.1) for match in (self._main.quantities if self._main else ())
+        )
+        found = [doubtful(quantity.term, trouble, score, self._adds, quantity.via), *other_meanings]
+        if self._main and self._main.taxon and self._main.taxon.group:
+            found.append(
+                doubtful(self._main.taxon.group, "one taxon, and it does not say what was measured", 0.8)
+            )
+        return found
+
+    def header(self, lexicon: Lexicon) -> Header:
+        said, main, name, units = self._said, self._main, self._name, self._units
+        roles = {piece.role for piece in self._spread}
+        # Tmax is a quantity in its own right, and so is `upper silt`. Ages have no such extremes.
+        is_spread = bool(roles - {"extreme", "side", "minus"}) or (
+            bool(roles) and (name in _TIMES or not (self._unread or (name and "extreme" in roles)))
+        )
+        term = self._uncertainty()[0] if is_spread else name
+        facts = self._about_uncertainty() if is_spread else dict(self._adds)
+        if self._extreme and not is_spread:
+            facts[STATISTIC] = f"{facts.get(STATISTIC, '')} {self._extreme}".strip()
+        named = main if main and main.taxon else next((each for each in self._pieces if each.taxon), None)
+        species = " ".join([named.value, *said["variety"]]) if named else ""
+        is_abundance = bool(named) and named is main
+        if named and named.taxon and named.taxon.has_species and not is_abundance and len(said["taxon"]) == 1:
+            facts["sensorSpecies"] = species
+        if (
+            name in _TIMES
+            and units.likely_term != "yr b2k"
+            and (present := present_in(units.written)) not in (None, 1950)
+        ):
+            facts["datum"] = str(present)
+        facts.pop(UNITS, None)
+        statistics = self._adds.get(STATISTIC, "")
+        treatment = " ".join(dict.fromkeys(said["treatment"]))
+        is_error = not self._side and bool(roles & {*_ERRORS, "level"})
+        is_exact = (found := self.matches()) and found[0].safe and found[0].term == term
+        return Header(
+            term=term if term in lexicon.terms else "",
+            quantity=species if is_abundance else name,
+            fit="" if not term else "exact" if is_exact else "part" if self._unread else "whole",
+            meanings=tuple(dict.fromkeys(match.term for match in main.quantities)) if main else (),
+            taxon=species,
+            taxon_group=named.taxon.group if named and named.taxon else "",
+            material=" ".join(said["material"] + said["vague material"]),
+            place=self._adds.get(INFERRED, "") or " ".join(said["place"] + said["water"]),
+            statistic=f"{statistics} {self._extreme}".strip(),
+            season=next(iter(said["season"]), "Annual" if "annual" in statistics else ""),
+            method=" ".join(said["model"] + said["method"]),
+            treatment=treatment,
+            spread="" if not is_spread else "error" if is_error or "error" in roles else "bound",
+            side="High" if self._side == "High" else "Low" if self._side else "",
+            units=units.written,
+            units_term=units.match.term if units.match else "",
+            likely_units=units.likely_term,
+            datum=facts.get("datum", "") or " ".join(said["datum"]),
+            ratio=elements.ratio(re.sub(r"\d", "", name)) or () if "/" in name else (),
+            unread=tuple(self._unread),
+            facts=facts,
+        )

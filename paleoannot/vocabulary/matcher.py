@@ -5,24 +5,24 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from paleoannot import names
-from paleoannot.vocabulary.headers import HeaderReader
+from paleoannot.vocabulary.header import Header
+from paleoannot.vocabulary.header_parser import HeaderParser
 from paleoannot.vocabulary.lexicon import Lexicon
 from paleoannot.vocabulary.matches import Match, best_first, certain, doubt, is_marker
 from paleoannot.vocabulary.seasons import SeasonReader
 from paleoannot.vocabulary.similar import Similar
-from paleoannot.vocabulary.spelling import MISSING, clean, key
+from paleoannot.vocabulary.spelling import LONGEST, MISSING, clean, key
 from paleoannot.vocabulary.units import UnitsReader
-
-# A longer text is prose. Its start is compared with the terms, and it is never the same as one.
-LONGEST = 200
 
 
 class Matcher:
-    def __init__(self, field: str, lexicon: Lexicon, read_units: Callable[[str], Match | None]) -> None:
+    def __init__(self, field: str, lexicon: Lexicon, read_units: Callable[[str], list[Match]]) -> None:
         self.lexicon = lexicon
         self.standard = lru_cache(maxsize=32768)(self._standard)
-        self._headers = HeaderReader(lexicon, read_units) if field in (names.NAME, names.PROXY) else None
+        self.header = lru_cache(maxsize=16384)(self._header)
+        self._parser = HeaderParser(lexicon, read_units)
         self._reader: Callable[[str], list[Match]] | None = None
+        self._is_header = field in (names.NAME, names.PROXY)
         if field == names.UNITS:
             self._reader = UnitsReader(lexicon.terms)
         elif field == names.SEASON:
@@ -36,8 +36,25 @@ class Matcher:
         """Add an audited synonym while a vocabulary is being built."""
         self.lexicon.add(synonym)
         self.standard.cache_clear()
-        if self._headers:
-            self._headers.forget()
+        self._parser.forget()
+
+    def _header(self, text: str) -> Header:
+        """As parsed, unless the whole text is listed as a term's spelling."""
+        header, match = self._parser.parse(text), self.standard(text)
+        if not match or (match.term, "exact") == (header.term, header.fit):
+            return header._replace(fit="whole") if header.fit == "exact" and not match else header
+        facts = {name: fact for name, fact in match.adds.items() if name != names.UNITS}
+        if match.term == header.term:
+            return header._replace(fit="exact", facts={**header.facts, **facts})
+        is_spread = "ncertainty" in match.term
+        return header._replace(
+            term=match.term,
+            fit="exact",
+            facts=facts,
+            unread=(),
+            quantity=header.quantity if is_spread or header.is_abundance else match.term,
+            spread=(header.spread or "error") if is_spread else "",
+        )
 
     def read(self, text: str) -> list[Match]:
         """What the rules make of a text that is not listed as it stands."""
@@ -45,8 +62,8 @@ class Matcher:
             return []
         if text.startswith("((("):
             return self._unmerged(text)
-        if self._headers:
-            return self._headers(text)
+        if self._is_header:
+            return self._parser.matches(text)
         if not self._reader:
             return self.lexicon.respelled(text)
         # Symbols and months come before mere spelling: mM is not mm, and `Jun, Aug` is not Jun-Aug.

@@ -1,65 +1,95 @@
-"""The words that qualify a quantity in a column header, and what each one says."""
+"""The words of a header: vocab/spellings.toml names quantities, and qualifiers.toml qualifies them."""
 
 import re
-from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple, TypeVar
 
 from paleoannot.locations import vocab_table
+from paleoannot.vocabulary.chronology import chronology_names
 from paleoannot.vocabulary.seasons import months
 from paleoannot.vocabulary.spelling import key
 from paleoannot.vocabulary.units import datum
 
-Role = Literal[
-    "statistic", "material", "water", "place", "model", "datum", "season", "logarithm", "treatment",
-    "error", "sigma", "vague sigma", "side", "minus", "extreme", "level", "filler",
-]  # fmt: skip
+_T = TypeVar("_T")
+# Chain lengths start above C14, which is radiocarbon, and C13, which is an isotope.
+CHAIN = re.compile(r"(?i)n?-?c ?(1[6-9]|[23]\d)(?::\d)?")
+_SIZE = re.compile(r"[<>] ?[\d.]+(?: ?[um]m)?|[\d.]+(?: ?um)? ?- ?[\d.]+ ?[um]m")
+_NUMBERED_COLUMN = re.compile(r"(?i)\d[_.]s[dt]")  # In `SST2_sd` the 2 may number the column.
+_NUMBER = re.compile(r"-?\d+|\d+\.\d+|\d+ ?- ?\d+")
+_DATUM_END = ("db", "ow", "dt", "ap")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 class Qualifier(NamedTuple):
-    role: Role
+    role: str  # A section of qualifiers.toml, or taxon, datum, size or number.
     value: str
 
 
-# Chain lengths start above C14, which is radiocarbon, and C13, which is an isotope.
-_CHAIN = re.compile(r"n?c(?:1[6-9]|[23]\d)(?::\d)?")
+def qualifier(text: str) -> Qualifier | None:
+    if (found := _look_up(_qualifiers(), text)) and not _NUMBERED_COLUMN.match(text):
+        is_literal = found.role in ("material", "vague material", "method")
+        return Qualifier(found.role, text.replace("_", " ")) if is_literal and not found.value else found
+    if CHAIN.fullmatch(text):
+        return Qualifier("material", text)
+    if _NUMBER.fullmatch(text):
+        return Qualifier("number", text)
+    if text[0] in "<>0123456789" and _SIZE.fullmatch(text.replace("_", " ")):
+        return Qualifier("size", text)
+    if text[-2:].lower() in _DATUM_END and (standard := datum(text.replace("_", " "))):
+        return Qualifier("datum", standard)
+    return season(text) if text[0] in "JFMASONDjfmasond" and text.replace("-", "").isalpha() else None
 
-# In `SST2_sd` the 2 may number the column.
-_NUMBERED_COLUMN = re.compile(r"\d[_.]s[dt]", re.IGNORECASE)
+
+def season(text: str) -> Qualifier | None:
+    if not (run := months(text)):
+        return None
+    ends = dict.fromkeys(_MONTHS[abs(month) - 1] for month in (run[0], run[-1]))
+    return Qualifier("season", "Annual" if len(run) == 12 else "-".join(ends))
+
+
+def quantities_spelled(text: str) -> list[str]:
+    """The usual meaning first."""
+    return _look_up(_spellings(), text) or []
+
+
+def expansion(text: str) -> str:
+    return _look_up(_abbreviations(), text) or ""
+
+
+def _look_up(table: Mapping[str, _T], text: str) -> _T | None:
+    spelling = key(text)
+    return (
+        table.get(text)
+        or table.get(spelling)
+        or table.get(spelling[:1] + spelling[1:-1].replace("-", "") + spelling[1:][-1:])
+    )
 
 
 @cache
 def _qualifiers() -> dict[str, Qualifier]:
     return {
         word: Qualifier(role, value)
-        for role, values in vocab_table("qualifiers")["words"].items()
+        for role, values in vocab_table("qualifiers").items()
         for value, words in values.items()
-        for word in words
+        for word in words.split()
     }
 
 
 @cache
-def _taxon() -> re.Pattern[str]:
-    table = vocab_table("qualifiers")
-    genera, species, varieties = ("|".join(table[name]) for name in ("genera", "species", "varieties"))
-    initials = "".join(genus[0] for genus in table["genera"])
-    return re.compile(f"(?:{genera}|[{initials}])?(?:{species})(?:{varieties})?|(?:{genera})(?:spp?)?")
+def _spellings() -> dict[str, list[str]]:
+    table, spellings = vocab_table("spellings"), defaultdict(list)
+    for name, about in chronology_names().items():
+        for spelling in (name, *about.spellings) if not about.is_derived else ():
+            spellings[key(spelling)].append(about.replaces or name)
+    for name, words in (*table["terms"].items(), *table["without_term"].items()):
+        for word in words.split():
+            spellings[word].append(name)
+    return dict(spellings)
 
 
-def is_foraminifer(text: str) -> bool:
-    return bool(_taxon().fullmatch(key(text)))
-
-
-@lru_cache(maxsize=16384)
-def qualifier(text: str) -> Qualifier | None:
-    spelling = key(text)
-    if spelling in _qualifiers() and not _NUMBERED_COLUMN.match(text):
-        return _qualifiers()[spelling]
-    if (
-        spelling in vocab_table("qualifiers")["materials"]
-        or is_foraminifer(text)
-        or _CHAIN.fullmatch(spelling)
-    ):
-        return Qualifier("material", text.replace("_", " "))
-    if standard := datum(text.replace("_", " ")):
-        return Qualifier("datum", standard)
-    return Qualifier("season", "") if text.isalpha() and months(text) else None
+@cache
+def _abbreviations() -> dict[str, str]:
+    table = vocab_table("spellings")["abbreviations"]
+    return {word: phrase for phrase, words in table.items() for word in words.split()}

@@ -1,18 +1,18 @@
 """What a column is for: a depth, a time, a quantity, or something kept beside one."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal
 
 from paleoannot import names
 from paleoannot.locations import vocab_table
-from paleoannot.vocabulary.header_facts import BOUND_OR_EXTREME
-from paleoannot.vocabulary.matcher import LONGEST
-from paleoannot.vocabulary.matches import Match
+from paleoannot.vocabulary.header import read_header
 from paleoannot.vocabulary.quantities import quantity
-from paleoannot.vocabulary.spelling import clean, words
+from paleoannot.vocabulary.spelling import LONGEST
 
-Role = Literal["depth", "time", "auxiliary", "quantity"]
+Role = Literal["depth", "time", "error", "label", "auxiliary", "quantity"]
+"""An error includes a bound. A label is an id, a note or a flag. A count of samples is auxiliary."""
 
 
 def axis_terms(kind: str, field: str) -> tuple[str, ...]:
@@ -23,56 +23,47 @@ def axis_terms(kind: str, field: str) -> tuple[str, ...]:
     return terms if field == names.NAME else ()
 
 
-def role_of_term(term: str) -> Role:
+@cache
+def _roles() -> dict[str, Role]:
     table = vocab_table("roles")
-    if term in table["axes"]["depth"]:
-        return "depth"
-    if term in table["axes"]["time"] or term == "JulianDay":
-        return "time"
-    return "auxiliary" if "ncertainty" in term or term in table["terms"]["auxiliary"] else "quantity"
+    return {
+        name: role for part in ("axes", "roles") for role, listed in table[part].items() for name in listed
+    }
+
+
+def role_of(name: str, unread: Iterable[str] = ()) -> Role:
+    """For a quantity, which need not be a term, and the words of its header that were not understood."""
+    if "ncertainty" in name or name.endswith("Unc"):
+        return "error"
+    role = _roles().get(name, "quantity")
+    # An unasked quantity is a worse mistake than a needless question, and `Tilletia count` is one.
+    return "quantity" if name == "count" and any(unread) else role
+
+
+def is_label(name: str) -> bool:
+    return _roles().get(name) == "label"
+
+
+def role_of_term(term: str) -> Literal["depth", "time", "auxiliary", "quantity"]:
+    """As `role_of`, with errors and labels among the auxiliary."""
+    role = role_of(term)
+    return "auxiliary" if role == "error" or role == "label" else role
 
 
 @cache
-def _pattern(section: str, name: str) -> re.Pattern[str]:
-    return re.compile("|".join(vocab_table("roles")[section][name]), re.IGNORECASE)
+def _pattern(section: str) -> re.Pattern[str]:
+    return re.compile("|".join(vocab_table("roles")["descriptions"][section]), re.IGNORECASE)
 
 
 def describes_auxiliary(description: str) -> bool:
     """Whether the description is of an error or of a count of samples."""
-    return bool(_pattern("auxiliary", "descriptions").search(description[:LONGEST]))
+    return bool(description and _pattern("auxiliary").search(description[:LONGEST]))
 
 
 def describes_quantity(description: str) -> bool:
     """Whether the description is of a quantity whose usual header looks like an error's."""
-    return bool(_pattern("quantity", "descriptions").search(description[:LONGEST]))
+    return bool(description and _pattern("quantity").search(description[:LONGEST]))
 
 
 def heads_an_auxiliary(header: str) -> bool:
-    """Whether the header has the form of an error or a count of samples, as `temp2s` does."""
-    return bool(_pattern("auxiliary", "headers").search(clean(header[:LONGEST])))
-
-
-def role(header: str, understood: list[Match]) -> Role:
-    best = understood[0] if understood else None
-    if best and best.safe:
-        return role_of_term(best.term)
-    header = header[:LONGEST]
-
-    def says(kind: str) -> bool:
-        return any(map(_pattern("words", kind).fullmatch, words(header)))
-
-    if _pattern("quantity", "headers").search(header):
-        return "quantity"
-    if says("auxiliary") or heads_an_auxiliary(header):
-        return "auxiliary"
-    if best and best.score > 0.95:
-        return role_of_term(best.term)
-    guess = role_of_term(best.term) if best else None
-    if guess == "depth" or (guess is None and says("depth")):
-        return "quantity" if says("water") else "depth"
-    if guess == "time" or (guess is None and says("time")):
-        return "time"
-    # An unasked quantity is a worse mistake than a needless question, and Tmax or `Pinus count` is one.
-    if best and guess == "auxiliary" and best.score > 0.75 and best.reason != BOUND_OR_EXTREME:
-        return "auxiliary"
-    return "quantity"
+    return bool(read_header(header).spread) or read_header(header).term == "sampleCount"

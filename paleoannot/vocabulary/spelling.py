@@ -36,6 +36,8 @@ _BRITISH = {
 _BRITISH_FORM = re.compile("|".join(_BRITISH))
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[A-Z]|\d+(?:\.\d+)?")
 
+# A longer text is prose. Only its start is read, and it is never the same as a term.
+LONGEST = 200
 MISSING = frozenset(["", "na", "n/a", "nan", "nd", "none", "null", "unknown", "_nan_"])
 
 

@@ -24,7 +24,6 @@ class Vocabulary:
         self._user_folder = user_folder
         self._additions = additions.read_additions(user_folder) if user_folder else []
         self._matchers: dict[str, Matcher] = {}
-        self.role = lru_cache(maxsize=8192)(self._role)
 
     def matcher(self, field: str) -> Matcher:
         if field not in self._matchers:
@@ -35,11 +34,11 @@ class Vocabulary:
             lexicon = store.read_lexicon(path)
             if own := [addition for addition in self._additions if addition.field == field]:
                 lexicon = additions.extended(lexicon, own)
-            self._matchers.setdefault(field, Matcher(field, lexicon, self._standard_units))
+            self._matchers.setdefault(field, Matcher(field, lexicon, self._understand_units))
         return self._matchers[field]
 
-    def _standard_units(self, text: str) -> Match | None:
-        return self.standard(names.UNITS, text)
+    def _understand_units(self, text: str) -> list[Match]:
+        return self.matcher(names.UNITS).understand(text)
 
     def terms(self, field: str) -> Sequence[str]:
         return tuple(self.matcher(field).lexicon.terms)
@@ -82,9 +81,11 @@ class Vocabulary:
     def proxy_general(self, proxy: str) -> str:
         return self.matcher(names.PROXY).lexicon.terms.get(proxy, Term()).general
 
-    def _role(self, variable_name: str) -> roles.Role:
-        """What a column with this term or raw header is for."""
-        return roles.role(variable_name, self.matcher(names.NAME).understand(variable_name))
+    def role(self, variable_name: str) -> str:
+        """What a column with this term or raw header is for: depth, time, auxiliary or quantity."""
+        header = self.matcher(names.NAME).header(variable_name)
+        role = "error" if header.spread else roles.role_of(header.quantity, header.unread)
+        return "auxiliary" if role in ("error", "label") else role
 
     def curated(self, kind: str, field: str) -> Sequence[str]:
         """The names or units of a depth or time column, commonest first."""

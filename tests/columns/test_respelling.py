@@ -60,7 +60,7 @@ def test_standardize_carries_links_and_moves_no_name(tmp_path):
         (LAKE, column("Years", None, [3000, 6000, 9000, 11000]), None),
         (LAKE, column("Age", "years", YEARS), None),
         (LAKE, column("Age", "yr BP", AGES), "age"),
-        (LAKE, column("Age (ka)", None, [120, 2480, 5910, 9570]), None),
+        (LAKE, column("Age (ka)", None, [120, 248_000, 591_000, 957_000]), None),
         (LAKE, column("Be", "atoms/g"), None),
         (SEA, column("SST", "degC", description="SST error"), None),
         (SEA, column("Temp", "degC", description="Mg/Ca-based; salinity corrected"), "temperature"),

@@ -92,7 +92,7 @@ def test_the_tables_name_only_terms():
     by_field = {
         "variableName": listed("terms")
         | {
-            *roles["terms"]["auxiliary"],
+            *roles["terms"]["if_interpreted"],
             *roles["terms"]["reconstructed"],
             *vocab_table("respelling")["incidental"],
         },

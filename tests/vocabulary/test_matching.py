@@ -80,7 +80,7 @@ REVIEW = {
     (NAME, "year"): "age (AD)",
     (NAME, "age14C"): "age (14C yr BP)",
     (NAME, "carbonate"): "non-carbonate",
-    (NAME, "chlorine"): "Cl-",
+    (NAME, "chloride"): "Cl-",
     (NAME, "calcium"): "Ca²⁺",
     (NAME, "notes"): "CaCO3_Notes",
     (VARIABLE, "effectivePrecipitation"): "E/P|E-P",
@@ -164,7 +164,7 @@ def test_another_scale_names_the_factor():
         (ARCHIVE, "spel", "Speleothem", ""),
         (NAME, "tempe", "temperature", ""),
         (NAME, "palmer", "PDSI", "Palmer Drought Severity Index"),
-        (PROXY, "testate", "amoeba", "testate amoeba"),
+        (PROXY, "testate a", "amoeba", "testate amoeba"),
     ],
 )
 def test_search_finds_a_term_as_it_is_typed(field, typed, term, via):

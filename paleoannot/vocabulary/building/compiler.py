@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA, LCSseq
 from paleoannot import names
 from paleoannot.locations import bundled, vocab_table
 from paleoannot.vocabulary import store
-from paleoannot.vocabulary.building import sources
+from paleoannot.vocabulary.building import sources, taxa
 from paleoannot.vocabulary.building.audit import audit
 from paleoannot.vocabulary.building.details import with_usual_details
 from paleoannot.vocabulary.lexicon import Lexicon, Term
@@ -27,7 +27,7 @@ def build(tables: Path, out: Path, details: Iterable[tuple[str, str]] | None = N
     for field, (table, _) in sources.TABLES.items():
         rows = sources.read_table(tables / table)
         known = _bundled_thesaurus(field) if thesaurus is None else thesaurus
-        matchers[field] = _compile(field, rows, known, lambda text: matchers[names.UNITS].standard(text))
+        matchers[field] = _compile(field, rows, known, lambda text: matchers[names.UNITS].understand(text))
     lexicons = {field: matcher.lexicon for field, matcher in matchers.items()}
     for field, terms in vocab_table("untabled").items():
         lexicons[field] = Lexicon(dict.fromkeys(terms, Term()), sources.read_corrections(field))
@@ -39,6 +39,8 @@ def build(tables: Path, out: Path, details: Iterable[tuple[str, str]] | None = N
         store.read_lexicon(path)  # refuses a newer or damaged file before anything is replaced
     for field, path in paths.items():
         store.write_lexicon(path, lexicons[field])
+    if (tables / taxa.NEOTOMA).exists() and (tables / taxa.FORAMINIFERA).exists():
+        taxa.build_taxa(tables, out)
     return lexicons
 
 
@@ -56,7 +58,7 @@ def _compile(
     field: str,
     rows: list[sources.Row],
     thesaurus: dict[str, list[str]],
-    read_units: Callable[[str], Match | None],
+    read_units: Callable[[str], list[Match]],
 ) -> Matcher:
     by_term: dict[str, list[sources.Row]] = {}
     for row in rows:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from paleoannot.names import NAME, UNITS
 from paleoannot.vocabulary import load_vocabulary
 from paleoannot.vocabulary.chronology import chronology_name
-from paleoannot.vocabulary.heading import read_heading
+from paleoannot.vocabulary.header import read_header
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,8 @@ from paleoannot.vocabulary.heading import read_heading
     ],
 )
 def test_units_are_found_wherever_people_put_them(text, subject, units, term):
-    assert read_heading(text)[:3] == (subject, units, term)
+    header = read_header(text)
+    assert (header.subject, header.units, header.units_term) == (subject, units, term)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +53,7 @@ def test_units_are_found_wherever_people_put_them(text, subject, units, term):
     ],
 )
 def test_what_only_looks_like_units_is_left(text):
-    assert read_heading(text).units == ""
+    assert read_header(text).units == ""
 
 
 @pytest.mark.parametrize(
@@ -68,24 +69,24 @@ def test_what_only_looks_like_units_is_left(text):
     ],
 )
 def test_the_likely_term_is_never_on_another_scale(text, likely):
-    assert read_heading(text).likely_term == likely
+    assert read_header(text).likely_units == likely
 
 
 def test_species_statistic_and_ratio():
-    heading = read_heading("O. universa Li/Ca mean [umol/mol] (cleaned)")
-    assert (heading.taxon, heading.statistic, heading.ratio) == ("O. universa", "mean", ("Li", "Ca"))
-    assert heading.remarks == "cleaned"
-    assert [read_heading(text).ratio for text in ("ZnCa", "U234/U238", "BSi", "core", "Ca_mg")] == [
-        ("Zn", "Ca"), ("U", "U"), (), (), ()
+    header = read_header("O. universa Li/Ca mean [umol/mol] (cleaned)")
+    assert (header.taxon, header.statistic, header.ratio) == ("O. universa", "mean", ("Li", "Ca"))
+    assert header.remarks == "cleaned"
+    assert [read_header(text).ratio for text in ("ZnCa", "Sr87/Sr86", "BSi", "core", "Fe_mg")] == [
+        ("Zn", "Ca"), ("Sr", "Sr"), (), (), ()
     ]  # fmt: skip
-    assert read_heading("T. anomaly").taxon == ""
+    assert read_header("T. anomaly").taxon == ""
 
 
 @given(st.text(st.sampled_from("Agedpthkam/()[]{}%‰°_ .,-10CBP#"), max_size=30) | st.text(max_size=300))
 def test_any_text_is_read_and_its_units_are_part_of_it(text):
-    heading = read_heading(text)
-    assert all(word in text for word in heading.units.split())
-    assert not heading.likely_term or load_vocabulary().is_term(UNITS, heading.likely_term)
+    header = read_header(text)
+    assert all(word in text for word in header.units.split())
+    assert not header.likely_units or load_vocabulary().is_term(UNITS, header.likely_units)
 
 
 def test_a_chronology_has_names_of_its_own():
