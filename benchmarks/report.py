@@ -5,6 +5,7 @@ python benchmarks/report.py FOLDER [--files 7200] [--keep DIR]
 The files of FOLDER are copied as often as needed, so there are more duplicates than in a real folder.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -18,14 +19,15 @@ import click
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from paleoannot.lipd import find_files
-from tests.report.browser import opened
+from tests.report.browser import started as browsing
 
 # Each ends once the page has been laid out again.
 ACTIONS = {
-    "sort": "document.querySelector('#table th:nth-child(4) button').click()",
-    "filter": "words.value = 'lake'; words.dispatchEvent(new Event('input'))",
-    "open the first data set": "await show(0)",
-    "open another": "await show(1)",
+    "sort": "await go({sort: 4})",
+    "open the first data set": "await go({dataset: rows[0].key})",
+    "open another": "await go({dataset: rows[1].key})",
+    "search, the first time": "await go({dataset: '', words: 'lake'})",
+    "search again": "await go({words: 'coral'})",
 }
 
 
@@ -38,10 +40,14 @@ def main(folder: Path, files: int, keep: Path | None) -> None:
         sources = cycle(path for path in find_files([folder]) if path.stat().st_size)
         for number, source in zip(range(files), sources, strict=False):
             shutil.copyfile(source, Path(scratch, f"{number}-{source.name}"))
-        page, started = Path(scratch, "report.html"), time.perf_counter()
-        subprocess.run([sys.executable, "-m", "paleoannot", "report", scratch, "-o", page], check=True)
-        print(f"written in {time.perf_counter() - started:.0f} s, {page.stat().st_size / 1e6:.1f} MB")
-        with opened(page) as browser:
+        page, home = Path(scratch, "report.html"), {"PALEOANNOT_HOME": str(Path(scratch, ".home"))}
+        for turn in ("written", "written again"):
+            started = time.perf_counter()
+            command = [sys.executable, "-m", "paleoannot", "report", scratch, "-o", page]
+            subprocess.run(command, check=True, env=os.environ | home)
+            print(f"{turn} in {time.perf_counter() - started:.0f} s, {page.stat().st_size / 1e6:.1f} MB")
+        with browsing("chromium") as browser:
+            browser.get(page.as_uri())
             loaded = browser.execute_script("return performance.getEntriesByType('navigation')[0].duration")
             print(f"load: {loaded:.0f} ms")
             for name, action in ACTIONS.items():

@@ -1,14 +1,11 @@
 """`paleoannot report`."""
 
-import os
 from pathlib import Path
 
 import click
 
-from paleoannot import __version__
 from paleoannot.cli.options import ANY_PATH, paths_argument
 from paleoannot.cli.output import progress, tell
-from paleoannot.errors import PaleoannotError
 from paleoannot.text import counted
 
 
@@ -23,45 +20,40 @@ from paleoannot.text import counted
     metavar="NAME",
     help="Judge readiness by this standard or file; may be repeated. Default: all that are bundled.",
 )
-@click.option("--force", is_flag=True, help="Replace a file that is not an earlier report.")
+@click.option("--where", default="", metavar="FILTER", help="Only the files that this filter picks.")
+@click.option("--force", is_flag=True, help="Replace a file that is not an earlier report on these files.")
 def report(
-    paths: tuple[Path, ...], output: Path, title: str | None, standards: tuple[str, ...], force: bool
+    paths: tuple[Path, ...],
+    output: Path,
+    title: str | None,
+    standards: tuple[str, ...],
+    where: str,
+    force: bool,
 ) -> None:
     """Write one web page about the files, to read or to mail.
 
     It has a map, coverage through time, findings, duplicates, readiness, what curation changed,
     and a table that opens each data set with its plots. The page loads nothing from anywhere.
     """
-    from paleoannot.atomic import replacing
-    from paleoannot.checks.folder import check_folder
-    from paleoannot.checks.standards.loading import bundled_names, load_standard
-    from paleoannot.editing.outputs import plan_outputs
-    from paleoannot.exporting.report import page
-    from paleoannot.exporting.report.overview import Overview, overview_of
-    from paleoannot.workers import for_each_file
+    from paleoannot.compilation.filtering import FilterError
+    from paleoannot.exporting.report.writing import SUFFIXES, write_report
 
-    if output.suffix.lower() not in (".html", ".htm"):
+    if output.suffix.lower() not in SUFFIXES:
         raise click.UsageError(f"{output}: the report is a web page, so its name must end in .html")
-    if os.path.lexists(output) and not force and not page.is_report(output):
-        raise PaleoannotError(f"{output}: not replaced: it is not an earlier report; --force replaces it")
-    wanted = [load_standard(name) for name in standards or bundled_names()]
-    files = [*plan_outputs(paths, None)]
-    checked = check_folder(files, standards=wanted, progress=lambda each: progress(each, "files", len(files)))
-    if checked.trouble:
-        tell(checked.trouble)
-    overviews: dict[Path, Overview] = {}
-    jobs = dict.fromkeys(files, (page.POINTS // len(files),))
-    for path, outcome in progress(for_each_file(overview_of, jobs), "files", len(files)):
-        if isinstance(outcome, PaleoannotError):
-            tell(f"paleoannot: {outcome}")
-        else:
-            overviews[path] = outcome
-    if not overviews:
-        raise PaleoannotError(f"{output}: not written: no file could be read")
-    name = Path(os.path.realpath(paths[0])).name if len(paths) == 1 else "LiPD files"
-    data = page.render(title or name, __version__, checked, overviews).encode()
-    with replacing(output) as stream:
-        stream.write(data)
-    tell(f"Wrote {output}, on {counted(len(files), 'file')} ({len(data) / 1e6:.1f} MB).")
-    if len(overviews) < len(files):
+    try:
+        written = write_report(
+            paths,
+            output,
+            title or "",
+            standards,
+            where,
+            force,
+            lambda each, count: progress(each, "files", count),
+        )
+    except FilterError as error:
+        raise click.UsageError(str(error)) from None
+    for message in (*filter(None, [written.trouble]), *written.failures):
+        tell(f"paleoannot: {message}")
+    tell(f"Wrote {output}, on {counted(written.files, 'file')} ({written.size / 1e6:.1f} MB).")
+    if written.failures:
         raise SystemExit(1)

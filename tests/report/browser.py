@@ -1,10 +1,13 @@
-"""Headless Chromium, where it and its driver are installed. Shared with benchmarks/report.py."""
+"""Headless Chromium and Firefox, where they are installed. Shared with benchmarks/report.py."""
 
 import os
-import shutil
 from contextlib import contextmanager
+from shutil import which
 
-CHROMIUM, DRIVER = shutil.which("chromium") or shutil.which("google-chrome"), shutil.which("chromedriver")
+BROWSERS = {
+    "chromium": (which("chromium") or which("google-chrome"), which("chromedriver")),
+    "firefox": (which("firefox") or which("firefox-esr"), which("geckodriver")),
+}
 _QUIET = (
     "disable-gpu",
     "disable-quic",
@@ -16,16 +19,22 @@ _QUIET = (
 
 
 @contextmanager
-def opened(page):
+def started(name):
     from selenium import webdriver
 
-    options = webdriver.ChromeOptions()
-    options.binary_location = CHROMIUM
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    for flag in ("headless", "window-size=1280,1000", *_QUIET, *(["no-sandbox"] if is_root else [])):
-        options.add_argument(f"--{flag}")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as browser:
-        browser.implicitly_wait(10)
-        browser.get(page.absolute().as_uri())
+    program, driver = BROWSERS[name]
+    if name == "firefox":
+        options = webdriver.FirefoxOptions()
+        options.add_argument("-headless")
+        options.set_preference("network.dns.disabled", True)  # It would call its makers at every start.
+        make, service = webdriver.Firefox, webdriver.FirefoxService(driver)
+    else:
+        options = webdriver.ChromeOptions()
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        for flag in ("headless", *_QUIET, *(["no-sandbox"] if is_root else [])):
+            options.add_argument(f"--{flag}")
+        make, service = webdriver.Chrome, webdriver.ChromeService(driver)
+    options.binary_location = program
+    with make(options, service) as browser:
+        browser.set_window_size(1280, 1000)
         yield browser

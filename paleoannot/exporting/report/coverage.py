@@ -42,11 +42,7 @@ def round_step(extent: float) -> float:
 
 
 def _chart(title: str, records: Sequence[tuple[int, Span]], oldest: float) -> Chart:
-    extent, stacks = oldest - _YOUNGEST, [Counter[int]() for _ in range(BINS)]
-    for colour, span in records:
-        first, last = (math.floor((oldest - age) / extent * BINS) for age in (span.oldest, span.youngest))
-        for place in range(max(first, 0), min(last + 1, BINS)):
-            stacks[place][colour] += 1
+    extent, stacks = oldest - _YOUNGEST, [*_fullest_moments(records, oldest)]
     step = round_step(extent)
     marks = [step * count for count in range(int(extent / step) + 1)]
     if oldest == _COMMON_ERA:
@@ -57,3 +53,19 @@ def _chart(title: str, records: Sequence[tuple[int, Span]], oldest: float) -> Ch
             [((oldest - age) / extent, f"{age / 1000:g}") for age in marks if age <= oldest],
         )
     return Chart(title, units, stacks, max(1, *(stack.total() for stack in stacks)), ticks)
+
+
+def _fullest_moments(records: Sequence[tuple[int, Span]], oldest: float) -> Iterator[Counter[int]]:
+    """For each bin, the records at the moment when most span it. Those that only share it do not add up."""
+    starts = ((-span.oldest, False, colour) for colour, span in records)
+    ends = ((-span.youngest, True, colour) for colour, span in records)
+    events, now = sorted([*starts, *ends], reverse=True), Counter[int]()
+    for place in range(BINS + 1):  # The first round only reaches the chart's left edge.
+        fullest = +now
+        while events and events[-1][0] < (oldest - _YOUNGEST) * place / BINS - oldest:
+            _, is_end, colour = events.pop()
+            now[colour] += -1 if is_end else 1
+            if now.total() > fullest.total():
+                fullest = +now
+        if place:
+            yield fullest

@@ -8,24 +8,28 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from paleoannot import __version__
 from paleoannot.checks.folder import FolderCheck, Report
-from paleoannot.checks.summary import by_rule
+from paleoannot.checks.rules import RULES
+from paleoannot.checks.standards.checklist import Checklist
+from paleoannot.checks.summary import by_rule, gravity
 from paleoannot.exporting.report import coverage, site_map
-from paleoannot.exporting.report.overview import STEPS, Overview, short
+from paleoannot.exporting.report.overview import Overview, short
+from paleoannot.exporting.report.plots import STEPS
 from paleoannot.text import counted, printable
 
-# What all the plots may hold together: about 9 MB once packed.
-POINTS = 5_000_000
 _COLOURS = 9  # The commonest archives get one each, and the others share the next.
-_MOST_MESSAGES, _MOST_CHANGES, _MOST_PAIRS, _MOST_ITEMS = 3, 25, 500, 12
+_COMMONEST_CHANGES = 25
+_SCRIPTS = ("elements.js", "list.js", "record.js", "map.js", "address.js")
+_WEIGHTY = ("required", "essential")
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Row:
     check: Report
     overview: Overview | None  # None if the file did not open.
     colour: int
+    key: str  # In the address: its name, or its file if an earlier one has that name.
 
     @property
     def name(self) -> str:
@@ -49,36 +54,36 @@ class Row:
     def rules(self) -> list[str]:
         return sorted({finding.rule for finding in self.check.findings})
 
+    @property
+    def verdicts(self) -> list[str]:
+        return [f"{name}:{each.verdict}" for name, each in self.check.checklists.items() if each.verdict]
+
     def count(self, severity: str) -> int:
         return sum(finding.severity == severity for finding in self.check.findings)
 
 
-def is_report(path: Path) -> bool:
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as stream:
-                return b'<meta name="generator" content="paleoannot report">' in stream.read(1000)
-    return False
-
-
-def render(title: str, version: str, checked: FolderCheck, overviews: Mapping[Path, Overview]) -> str:
+def render(
+    title: str, where: str, subject: str, checked: FolderCheck, overviews: Mapping[Path, Overview]
+) -> str:
+    """`subject` lets a later report know whether it is on the same files."""
     counts = Counter(overview.archive for overview in overviews.values())
     colours = {archive: place for place, (archive, _) in enumerate(counts.most_common(_COLOURS))}
     files = _relative_names([report.path for report in checked.reports])
-    rows = [
-        Row(
-            number,
-            files[report.path],
-            report,
-            overview,
-            colours.get(overview.archive, _COLOURS) if overview else _COLOURS,
-        )
-        for number, report in enumerate(checked.reports)
-        for overview in [overviews.get(report.path)]
-    ]
-    by_path = {row.check.path: row for row in rows}
+    by_path: dict[Path, Row] = {}
+    keys = {""}
+    for number, report in enumerate(checked.reports):
+        overview, file = overviews.get(report.path), printable(files[report.path])
+        key = overview.name if overview and overview.name not in keys else file
+        colour = colours.get(overview.archive, _COLOURS) if overview else _COLOURS
+        by_path[report.path] = Row(number, file, report, overview, colour, key)
+        keys.add(key)
+    rows = [*by_path.values()]
     spans = [(row.colour, row.overview.span) for row in rows if row.overview and row.overview.span]
-    pairs = [pair for pair in checked.duplicates if pair.verdict != "different"]
+    pairs = [(by_path[p.second], by_path[p.first], p) for p in checked.duplicates if p.verdict != "different"]
+    twins = defaultdict(list)
+    for one, other, pair in pairs:
+        twins[one.number].append((other.number, short(pair.reason)))
+        twins[other.number].append((one.number, short(pair.reason)))
     environment = Environment(
         loader=PackageLoader(__package__, "templates"),
         autoescape=True,
@@ -87,11 +92,17 @@ def render(title: str, version: str, checked: FolderCheck, overviews: Mapping[Pa
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters |= {"counted": counted, "thousands": "{:,}".format}
-    script = environment.get_template("report.js").render(steps=STEPS)
+    environment.filters |= {
+        "counted": counted,
+        "thousands": "{:,}".format,
+        "quoted": lambda text: quote(text, safe=""),
+    }
+    script = "\n".join(environment.get_template(name).render(steps=STEPS) for name in _SCRIPTS)
     return environment.get_template("report.html").render(
         title=title,
-        version=version,
+        where=where,
+        subject=subject,
+        version=__version__,
         today=date.today(),
         rows=rows,
         archives=[
@@ -102,11 +113,10 @@ def render(title: str, version: str, checked: FolderCheck, overviews: Mapping[Pa
         charts=[*coverage.charts(spans)],
         dated=len(spans),
         rules=by_rule(checked.reports),
-        pair_count=len(pairs),
-        pairs=[(by_path[pair.second], by_path[pair.first], pair) for pair in pairs[:_MOST_PAIRS]],
+        pairs=pairs,
         standards=_readiness(checked.reports),
         curators=_curation(overviews.values()),
-        details=_packed([_details(row, files) for row in rows]),
+        details=_packed([_details(row, files, twins[row.number]) for row in rows]),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -130,14 +140,21 @@ def _readiness(reports: Sequence[Report]) -> list[dict[str, Any]]:
             "files": len(checklists),
             "verdicts": Counter(each.verdict for each in checklists if each.verdict),
             "statuses": Counter(result.status for each in checklists for result in each.results),
-            "gaps": Counter(
-                label
-                for each in checklists
-                for label in {r.label: 0 for r in each.results if r.status == "not met"}
-            ).most_common(3),
+            "gaps": [
+                (weighty, label, count)
+                for weighty in (True, False)
+                for label, count in Counter(
+                    g for each in checklists for g in _gaps(each, weighty)
+                ).most_common()
+            ],
         }
         for name, checklists in by_standard.items()
     ]
+
+
+def _gaps(checklist: Checklist, weighty: bool) -> list[str]:
+    unmet = (each for each in checklist.results if each.status == "not met")
+    return [*dict.fromkeys(each.label for each in unmet if (each.level in _WEIGHTY) == weighty)]
 
 
 def _curation(overviews: Iterable[Overview]) -> list[dict[str, Any]]:
@@ -146,21 +163,22 @@ def _curation(overviews: Iterable[Overview]) -> list[dict[str, Any]]:
     latest: dict[str, str] = {}
     for overview in overviews:
         latest |= {name: max(when, latest.get(name, "")) for name, when in overview.last_change.items()}
-        files.update({curator for curator, *_ in overview.changes})
-        for (curator, key, old, new), count in overview.changes.items():
+        files.update({curator for (curator, *_), _ in overview.changes})
+        for (curator, key, old, new), count in overview.changes:
             changes[curator][re.sub(r"\d+_", "_", key).replace("_", " "), old, new] += count
     return [
         {
             "name": name,
             "files": files[name],
             "total": made.total(),
-            "commonest": made.most_common(_MOST_CHANGES),
+            "commonest": made.most_common(_COMMONEST_CHANGES),
         }
         for name, made in sorted(changes.items(), key=lambda each: latest[each[0]], reverse=True)
     ]
 
 
-def _details(row: Row, files: Mapping[Path, str]) -> dict[str, Any]:
+def _details(row: Row, files: Mapping[Path, str], twins: list[tuple[int, str]]) -> str:
+    """What the file says of itself, and what was found in it, as JSON."""
     messages = defaultdict(list)
     for finding in row.check.findings:
         message = finding.message
@@ -169,20 +187,20 @@ def _details(row: Row, files: Mapping[Path, str]) -> dict[str, Any]:
         messages[finding.severity, finding.rule].append(
             f"{finding.column}: " * bool(finding.column) + short(message)
         )
-    return (row.overview.details if row.overview else {}) | {
+    found = {
         "file": row.file,
-        "findings": [[*rule, len(texts), texts[:_MOST_MESSAGES]] for rule, texts in sorted(messages.items())],
+        "twins": twins,
+        "findings": [
+            [severity, RULES[rule].title, messages[severity, rule]]
+            for severity, rule in sorted(messages, key=lambda each: gravity(each[1]))
+        ],
         "readiness": [
-            [
-                each.standard,
-                each.summary,
-                [r.label for r in each.results if r.status == "not met"][:_MOST_ITEMS],
-            ]
+            [each.standard, each.summary, _gaps(each, True), _gaps(each, False)]
             for each in row.check.checklists.values()
         ],
     }
+    return f"[{row.overview.details if row.overview else {}},{json.dumps(found, separators=(',', ':'))}]"
 
 
-def _packed(details: list[dict[str, Any]]) -> str:
-    text = json.dumps(details, separators=(",", ":"))
-    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+def _packed(details: list[str]) -> str:
+    return base64.b64encode(gzip.compress(f"[{','.join(details)}]".encode(), 4, mtime=0)).decode()
