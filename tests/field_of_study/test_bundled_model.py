@@ -1,7 +1,4 @@
-"""What the bundled field-of-study weights should get right. Run it after retraining.
-
-pytest benchmarks/test_field_classifier.py
-"""
+"""What the bundled weights should get right."""
 
 import json
 from dataclasses import asdict
