@@ -6,8 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
-from operator import itemgetter
+from itertools import chain, islice, zip_longest
 
 from paleoannot.lipd import limits
 from paleoannot.tables.numbers import in_plain_notation, looks_like_number, writes_decimal_comma
@@ -18,6 +17,7 @@ _SENTINELS = (-999.0, -9999.0)
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n|$)")
 _SAMPLE_ROWS = 30
 _BLOCK_ROWS = 64
+_AS_NAN = {spelt: "nan" for cell in MISSING for spelt in (cell, cell.upper())}
 _JOINT = "\0"
 
 
@@ -55,14 +55,10 @@ def read_sheet(text: str, wanted: Collection[int], width: int, headings: Sequenc
                 while len(row) > width and not row[-1].strip():
                     row.pop()
         sheet.widths.update(map(len, block))
-        shortest = min(sheet.widths)
+        columns = list(zip_longest(*block, fillvalue=""))
         for number, runs in sheet.runs.items():
-            cells = (
-                map(itemgetter(number - 1), block)
-                if number <= shortest
-                else (row[number - 1] if number <= len(row) else "" for row in block)
-            )
-            runs.append(_JOINT.join(map(str.strip, cells)))
+            own = columns[number - 1] if number <= len(columns) else [""] * len(block)
+            runs.append(_JOINT.join(map(str.strip, own)))
     return sheet
 
 
@@ -70,9 +66,10 @@ def to_numbers(cells: list[str], missing: str = "", decimal_comma: bool = False)
     """NaN for a missing value, None for text."""
     if not decimal_comma and (plain := _plain_numbers(cells, missing)):
         return plain
-    numbers = [*map(_number, cells)]
-    if None in numbers or decimal_comma:
-        numbers = [*map(_number, in_plain_notation(cells, decimal_comma))]
+    by_cell = {cell: _number(cell) for cell in set(cells)}
+    if decimal_comma or None in by_cell.values():
+        by_cell = dict(zip(by_cell, map(_number, in_plain_notation([*by_cell], decimal_comma)), strict=True))
+    numbers = [*map(by_cell.__getitem__, cells)]
     if missing.lower() not in MISSING:
         declared = _number(missing)
         numbers = [
@@ -128,7 +125,7 @@ def _is_value(cell: str) -> bool:
 def _plain_numbers(cells: list[str], missing: str) -> list[float | None] | None:
     """Most columns hold nothing but ordinary numbers, and can be read in one go."""
     try:
-        numbers: list[float | None] = [*map(float, cells)]
+        numbers: list[float | None] = [*map(float, map(_AS_NAN.get, cells, cells))]
     except ValueError:
         return None
     is_plain = {math.inf, -math.inf, *_SENTINELS, _number(missing)}.isdisjoint(numbers)
