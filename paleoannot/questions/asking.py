@@ -6,7 +6,7 @@ from paleoannot import names
 from paleoannot.columns.profile import profile_of
 from paleoannot.columns.quantities import term_of, units_suit
 from paleoannot.columns.roles import AFTER_VARIABLE, applicable_fields, column_role, is_stated
-from paleoannot.columns.sources import has_source_candidate, is_reconstruction
+from paleoannot.columns.sources import has_source_candidate, is_reconstruction, source_candidates
 from paleoannot.editing.edits import is_standard
 from paleoannot.lipd import Column, Dataset
 from paleoannot.schema.address import Address
@@ -62,6 +62,13 @@ def is_senseless(column: Column, address: Address) -> bool:
 def stands_for_nothing(column: Column) -> bool:
     """A measurement that is not interpreted is no proxy of anything."""
     return bool(no_value(column.answer(names.VARIABLE))) and not is_reconstruction(column)
+
+
+def rival_sources(column: Column) -> list[Column]:
+    """Its table's measurements of its own proxy. Without any, the source is not there to be asked for."""
+    proxy = term_of(names.PROXY, column.get(names.PROXY))
+    near = (each for each in source_candidates(column) if each.table is column.table) if proxy else ()
+    return [c for c in near if proxy in (term_of(names.PROXY, c.get(names.PROXY)), profile_of(c).name)]
 
 
 def every_field(column: Column) -> list[Address]:

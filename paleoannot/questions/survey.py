@@ -11,7 +11,7 @@ from paleoannot.columns.blockers import blocker
 from paleoannot.columns.profile import profile_of
 from paleoannot.columns.remarks import seasons_named
 from paleoannot.columns.roles import AFTER_VARIABLE
-from paleoannot.columns.sources import is_reconstruction, source_candidates
+from paleoannot.columns.sources import is_reconstruction
 from paleoannot.editing.draft import Draft
 from paleoannot.editing.edits import Edit, RefusedEditError
 from paleoannot.lipd import Column, Dataset, read
@@ -20,6 +20,7 @@ from paleoannot.questions.asking import (
     is_open,
     is_senseless,
     open_fields,
+    rival_sources,
     stands_for_nothing,
     target_at,
 )
@@ -31,6 +32,7 @@ from paleoannot.questions.verdicts import Ask, Verdict
 from paleoannot.schema.address import Address
 
 _CLASHES = ("second axis", "which axis")
+_LIKELY = 0.5
 _MOST_ROUNDS = 12
 
 
@@ -201,14 +203,20 @@ def _judged(
 def _is_worth_it(column: Column, cell: Cell) -> bool:
     if cell.text:
         return cell.sure == "respelling" or not is_senseless(column, cell.address)
-    return cell.is_sure or cell.field != names.PROXY or not stands_for_nothing(column)
+    if cell.is_sure:
+        return True
+    if cell.field in AFTER_VARIABLE:
+        return not is_open(column, names.VARIABLE, cell.item)
+    if cell.field == names.SOURCE:
+        return bool(rival_sources(column))
+    return cell.field != names.PROXY or not stands_for_nothing(column)
 
 
 def _in_context(column: Column, cell: Cell) -> Cell:
     field, profile = cell.field, profile_of(column)
     apart: Iterable[str] = ()
     if field == names.SOURCE:
-        apart = (each.name for each in source_candidates(column))
+        apart = (each.name for each in rival_sources(column))
     elif field in names.INTERPRETATION_FIELDS and not cell.text:
         apart = seasons_named(cell.remarks)
     elif field == names.NAME:
@@ -216,7 +224,7 @@ def _in_context(column: Column, cell: Cell) -> Cell:
     rivals: tuple[str, ...] = ()
     if field == names.NAME and not cell.sure and cell.first and cell.first.value != KEEP.value:
         found = blocker(column, cell.first.value)
-        if found and found.name in _CLASHES:
+        if found and found.name in _CLASHES and (cell.first.probability or 1) >= _LIKELY:
             rivals = tuple(column.dataset.by_position[each].name for each in found.rivals)
     is_unplaced = field == names.PROXY and not (cell.text or column.answer(names.VARIABLE))
     waits = is_unplaced and not is_reconstruction(column)

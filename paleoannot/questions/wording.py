@@ -46,10 +46,10 @@ def title(kind: str, cell: Cell, text: str) -> str:
         return f"Which of these is the {cell.first.value}?"
     if kind == "supplied" or cell.field not in _FOR_MISSING:
         return f"What is the {cell.address.label}?"
-    if cell.field == names.NAME:
+    if cell.field == names.NAME and (text or cell.text):
         return f"Which quantity is “{text}”?" if text else "Which quantity do these columns hold?"
     if text:
-        return f"Which {cell.address.label} {'are' if cell.field == names.UNITS else 'is'} “{text}”?"
+        return f"Which {label_of(cell.field)} {'are' if cell.field == names.UNITS else 'is'} “{text}”?"
     if cell.also and cell.field != names.VARIABLE:
         *others, last = (label_of(field) for field in (cell.field, *cell.also))
         return f"Which {', '.join(others)} and {last}?"
@@ -80,7 +80,9 @@ def about(kind: str, members: Sequence[Member]) -> str:
     if kind == "value" and cell.field == names.UNITS and cell.values.kind != NO_VALUES and not cell.sure:
         words += f", {cell.values.range}"
     return (
-        f"{words} ({cell.apart})" if cell.apart and kind == "value" and cell.field != names.SOURCE else words
+        f"{words} ({cell.apart})"
+        if cell.apart and kind == "value" and cell.field not in (names.SOURCE, names.NAME)
+        else words
     )
 
 
