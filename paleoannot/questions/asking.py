@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from paleoannot import names
 from paleoannot.columns.profile import profile_of
 from paleoannot.columns.quantities import term_of, units_suit
+from paleoannot.columns.respelling import spelled_term
 from paleoannot.columns.roles import AFTER_VARIABLE, applicable_fields, column_role, is_stated
 from paleoannot.columns.sources import has_source_candidate, is_reconstruction, source_candidates
 from paleoannot.editing.edits import is_standard
 from paleoannot.lipd import Column, Dataset
+from paleoannot.lipd.csv_values import MISSING
+from paleoannot.locations import vocab_table
 from paleoannot.schema.address import Address
 from paleoannot.schema.values import no_value
+from paleoannot.vocabulary import is_marker
 
 ARCHIVE = Address("", names.ARCHIVE)
 _OWN_FIELDS = (names.KIND, names.NAME, names.PROXY, names.UNITS)
@@ -48,15 +52,43 @@ def open_fields(column: Column) -> Iterator[Address]:
 
 
 def is_senseless(column: Column, address: Address) -> bool:
-    """Such a field is never filled. If it holds a text, that may still be respelled."""
-    profile, field = profile_of(column), address.field
+    """Such a field is never asked about or filled. If it holds a text, that may still be respelled."""
+    profile, field, text = profile_of(column), address.field, column.get(address.field, address.item)
     if profile.is_empty and not column.table.problem:
         return True
-    if field == names.NAME or column.get(field, address.item):
+    if field == names.NAME:
         return False
     if field == names.UNITS:
         return not profile.has_units
-    return profile.role not in (("quantity", "depth", "time") if field == names.KIND else ("quantity",))
+    if field == names.KIND:
+        return not text and profile.role not in ("quantity", "depth", "time")
+    if field == names.DETAIL and text and not (spelled_term(field, text) or is_stand_in(field, text)):
+        return True  # The community has no list of details, so the author's own words are an answer.
+    return profile.role != "quantity" or column.is_chron
+
+
+def is_stand_in(field: str, text: str) -> bool:
+    """Whether the text only stands in for a value, as `NA` does. Na is sodium, though."""
+    is_blank = text.casefold() in MISSING and field not in (names.NAME, names.PROXY)
+    return bool(text) and (is_blank or is_marker(text))
+
+
+def lacking_after(column: Column, item: int) -> list[str]:
+    """The rest of an interpretation. Rainfall or sea ice needs no word on where it is."""
+    variable = term_of(names.VARIABLE, column.get(names.VARIABLE, item))
+    fields = AFTER_VARIABLE[variable in vocab_table("asking")["placed"] :]
+    return [field for field in fields if not column.answer(field, item)]
+
+
+def takes_units_from(column: Column) -> str:
+    """The column that it is the error or bound of, unless it states other units than that does."""
+    profile = profile_of(column)
+    if profile.error_of is None:
+        return ""
+    owner = column.table.columns[profile.error_of]
+    stated = (column.get(names.UNITS), profile.header.units)
+    theirs = ("", owner.get(names.UNITS), profile_of(owner).header.units)
+    return owner.id if all(text in theirs or is_stand_in(names.UNITS, text) for text in stated) else ""
 
 
 def stands_for_nothing(column: Column) -> bool:

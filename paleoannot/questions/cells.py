@@ -38,6 +38,7 @@ _FOR_MISSING = {
     names.SEASON: ("archive", "hemisphere", "name", "variable"),
     names.DIRECTION: ("archive", "name", "variable"),
 }
+LIKELY = 0.5  # From these odds on, a first choice says something of its column.
 _NAMES_SHOWN = 8
 _FEWEST_IN_OLD_SET = 8
 
@@ -53,6 +54,7 @@ class Choice(NamedTuple):
     adds: Pairs = ()  # Facts written with it, into empty keys only.
     chain: Pairs = ()  # Each field and its value, if it answers several, or another than was asked.
     is_own: bool = False  # It is no term, and is meant as it stands.
+    edits: tuple[Edit, ...] | None = None  # All that it does, for an option of another part of the program.
 
 
 class Facts(NamedTuple):
@@ -97,6 +99,8 @@ class Cell(NamedTuple):
     also: tuple[str, ...] = ()  # The interpretation's other open fields, which are asked with it.
     apart: str = ""  # What else the file says that could change the answer.
     rivals: tuple[str, ...] = ()  # The headers that claim its first choice as their name.
+    follows: str = ""  # The column whose error it is, and whose units it shares.
+    is_read_so: bool = False  # Its table's profile bears out its first choice of name.
     waits: bool = False  # It is only a question if the column is interpreted.
     record: str = ""  # The same for its twins in other files.
     need: str = ""  # Why a standard or a merge asks for it.
@@ -113,6 +117,16 @@ class Cell(NamedTuple):
     @property
     def is_sure(self) -> bool:
         return self.sure is not None
+
+    @property
+    def odds(self) -> float:
+        """Of its first choice. One that the model did not propose comes from the file or a person."""
+        return 0 if not self.first else 1 if self.first.probability is None else self.first.probability
+
+    @property
+    def is_closed_choice(self) -> bool:
+        """Whether only its own options will do, as with the two sides of a merge."""
+        return any(choice.edits is not None for choice in self.given)
 
     @property
     def subject(self) -> str:

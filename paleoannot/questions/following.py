@@ -1,13 +1,13 @@
 """Keeping the queue in step with a workspace's edits."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from paleoannot.editing.edits import Edit
 from paleoannot.editing.workspace import Workspace
 from paleoannot.errors import PaleoannotError
-from paleoannot.questions.cells import Cell
+from paleoannot.questions.cells import Cell, Member
 from paleoannot.questions.decide import Decider
 from paleoannot.questions.queue import Queue
 from paleoannot.questions.survey import Survey, full_survey, quick_survey, resurvey, survey_file
@@ -30,6 +30,7 @@ class Surveys:
         self._states: dict[Path, list[tuple[Edits, Survey]]] = {}  # The latest last. Undo finds them again.
         self._behind: dict[Path, None] = {}
         self._supplied: dict[Path, dict[str, tuple[Edits, list[Cell]]]] = {}
+        self._closed: set[tuple[Path, Cell]] = set()  # Others' questions that were answered with no edit.
         workspace.listeners.append(self._changed)
         workspace.reread.append(self._reread)
 
@@ -99,13 +100,23 @@ class Surveys:
         """Others' questions. Each is open until its field is edited."""
         for path, own in cells.items():
             self._supplied.setdefault(path, {})[source] = self.edits_of(path), own
+            self._closed -= {(path, cell) for cell in own}
+            self._follow_supplied(path)
+        self.revision += 1
+
+    def close(self, members: Collection[Member], is_closed: bool = True) -> None:
+        """For others' questions whose answer leaves their field as it was."""
+        self._closed = self._closed | {*members} if is_closed else self._closed - {*members}
+        for path in {member.path for member in members}:
             self._follow_supplied(path)
         self.revision += 1
 
     def _follow_supplied(self, path: Path) -> None:
         for source, (then, cells) in self._supplied[path].items():
             edited = {edit.address for edit in _differing(then, self.edits_of(path))}
-            self.queue.supplied[path][source] = [cell for cell in cells if cell.address not in edited]
+            self.queue.supplied[path][source] = [
+                cell for cell in cells if cell.address not in edited and (path, cell) not in self._closed
+            ]
         self.queue.touch([path])
 
     def _changed(self, paths: list[Path]) -> None:

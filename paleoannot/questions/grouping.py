@@ -10,11 +10,8 @@ from typing import Literal, NamedTuple
 from paleoannot import names
 from paleoannot.columns.value_kinds import NO_VALUES
 from paleoannot.questions import wording
-from paleoannot.questions.cells import Cell, Choice, Member
-from paleoannot.questions.options import (
-    CHAIN_FIELDS,
-    is_placeholder,
-)
+from paleoannot.questions.cells import LIKELY, Cell, Choice, Member
+from paleoannot.questions.options import CHAIN_FIELDS, is_placeholder
 
 QuestionKind = Literal["value", "interpreted", "clash", "supplied"]
 
@@ -72,9 +69,9 @@ class Question:
 
     @cached_property
     def text(self) -> str:
-        """What the members hold, if they all hold the same."""
-        text = self.leader.cell.text
-        return text if all(cell.text == text for cells in self.cells.values() for cell in cells) else ""
+        """What the members hold, if they all hold the same. An error goes by its column."""
+        text, every = self.leader.cell.text, (cell for cells in self.cells.values() for cell in cells)
+        return text if all(cell.text == text or cell.follows for cell in every) else ""
 
     @property
     def first(self) -> Choice | None:
@@ -118,38 +115,47 @@ class Question:
         return path, bool(cell.facts.table), position, cell.item, 2 * step - (self.kind == "interpreted")
 
 
-def keyed(cells: Sequence[Cell], interpreted: Container[str]) -> Iterator[tuple[Key, Cell]]:
+def keyed(path: Path, cells: Sequence[Cell], interpreted: Container[str]) -> Iterator[tuple[Key, Cell]]:
     """One file's cells. `interpreted` are the columns that a person has said to be so."""
     undecided: dict[str, dict[str, str]] = defaultdict(dict)  # By table, then column.
     for cell in cells:
         if _is_uninterpreted(cell) and cell.column not in interpreted:
             undecided[cell.table][cell.column] = cell.subject
     subjects = {table: tuple(sorted({*found.values()})) for table, found in undecided.items()}
+    units = {cell.column: cell for cell in cells if cell.field == names.UNITS and not cell.sure}
+    errors = {c.column: units[c.follows] for c in units.values() if c.follows in units and not c.given}
     for cell in cells:
+        if cell.field == names.UNITS and cell.column in errors:
+            continue
         is_gated = cell.column in undecided.get(cell.table, ()) and len(subjects[cell.table]) > 1
         if is_gated and _is_uninterpreted(cell):
             yield Key("interpreted", cell.field, (cell.facts.archive, subjects[cell.table])), cell
         elif not (is_gated and cell.waits and not cell.sure and not cell.need):
-            yield _key(cell), cell
+            yield _key(path, cell), cell
+    for column, owner in errors.items():
+        yield _key(path, owner), units[column]
 
 
 def _is_uninterpreted(cell: Cell) -> bool:
     return cell.field == names.VARIABLE and not (cell.text or cell.item or cell.sure)
 
 
-def _key(cell: Cell) -> Key:
+def _key(path: Path, cell: Cell) -> Key:
     field, first = cell.field, cell.first
-    if cell.given or field not in CHAIN_FIELDS:
-        is_shared = cell.column and not cell.given  # Like columns need the same terms, but no two sites do.
-        subject = (cell.matrix or cell.header, cell.facts.archive, cell.text) if is_shared else cell.id
-        return Key("supplied", field, (cell.item, subject))
-    answer = (first.value, first.chain, cell.sure) if first else None
+    if cell.given or (field not in CHAIN_FIELDS and not cell.column):  # No two sites need the same.
+        return Key("supplied", field, (path, cell.address, cell.need))
+    if field not in (*CHAIN_FIELDS, names.SCOPE):
+        return Key("supplied", field, (cell.item, cell.matrix or cell.header, cell.facts.archive, cell.text))
+    is_telling = cell.sure or cell.odds >= LIKELY or field not in names.INTERPRETATION_FIELDS
+    answer = (first.value, first.chain, cell.sure) if first and is_telling else None
     if cell.sure == "respelling":
         return Key("value", field, (cell.text, answer))
     if cell.rivals and first:
         return Key("clash", field, (first.value, frozenset(cell.rivals)))
     if is_placeholder(cell) and not cell.sure:
         return Key("value", field, cell.text)
+    if cell.is_read_so and not cell.matrix:
+        return Key("value", field, (cell.facts.table, answer))
     context = dict(cell.topic.context)
     if field == names.SOURCE:
         context = {"name": cell.facts.name, "archive": cell.facts.archive}
@@ -157,9 +163,8 @@ def _key(cell: Cell) -> Key:
         context["hemisphere"] = cell.facts.hemisphere
     if cell.matrix and (field == names.NAME or not cell.text):
         context |= {"name": cell.matrix, "archive": cell.facts.archive}
-        return Key(
-            "value", field, (*context.items(), cell.also, answer if cell.sure or not cell.text else None)
-        )
+        is_shared = cell.sure or not cell.text
+        return Key("value", field, (*context.items(), cell.also, answer if is_shared else None))
     kind = cell.values.kind if field in _SPREAD else ""
     return Key("value", field, (cell.text, *context.items(), cell.also, cell.apart, kind, answer))
 
@@ -169,16 +174,23 @@ def questions_of(key: Key, cells: dict[Path, list[Cell]]) -> list[Question]:
     if not cells:
         return []
     leader = next(iter(cells.values()))[0]
-    has_size = key.kind == "value" and leader.values.kind != NO_VALUES
-    if key.field not in _SPREAD or not has_size or leader.sure or leader.matrix or is_placeholder(leader):
+    has_size = key.kind == "value" and key.field in _SPREAD and leader.values.kind != NO_VALUES
+    if not has_size or leader.sure or leader.matrix or leader.is_read_so or is_placeholder(leader):
         return [Question(key, cells)]
+    sizes = {path: _sizes(own) for path, own in cells.items()}
     band_of, band, smallest = {}, -1, -1.0
-    for size in sorted({cell.values.size for own in cells.values() for cell in own}):
+    for size in sorted({size for own in sizes.values() for size in own}):
         if size > smallest * _SPREAD[key.field]:
             band, smallest = band + 1, size
         band_of[size] = band
     bands: list[dict[Path, list[Cell]]] = [defaultdict(list) for _ in range(band + 1)]
     for path, own in cells.items():
-        for cell in own:
-            bands[band_of[cell.values.size]][path].append(cell)
+        for cell, size in zip(own, sizes[path], strict=True):
+            bands[band_of[size]][path].append(cell)
     return [Question(key._replace(band=band), dict(found)) for band, found in enumerate(bands)]
+
+
+def _sizes(cells: list[Cell]) -> list[float]:
+    """An error counts as large as its column."""
+    sizes = {cell.column: cell.values.size for cell in cells}
+    return [sizes.get(cell.follows, cell.values.size) for cell in cells]

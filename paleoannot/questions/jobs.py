@@ -3,16 +3,25 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from paleoannot.columns.blockers import blocker
 from paleoannot.editing.draft import Draft
 from paleoannot.editing.edits import Edit, RefusedEditError
 from paleoannot.lipd import Dataset, read
 from paleoannot.questions.asking import target_at
-from paleoannot.questions.cells import Cell, cells_at
+from paleoannot.questions.cells import Cell, Choice, cells_at
 from paleoannot.questions.options import Offer, offer_for
 from paleoannot.questions.survey import decider_for, needed_cells
 from paleoannot.schema.address import Address
+
+
+class Need(NamedTuple):
+    """A question that another part of the program has, such as a merge's conflict."""
+
+    address: Address  # Its field may be none that LiPD has, such as `values`.
+    why: str
+    options: tuple[Choice, ...] = ()
 
 
 def cells_in(dataset: Dataset, addresses: Sequence[Address]) -> list[Cell]:
@@ -21,6 +30,17 @@ def cells_in(dataset: Dataset, addresses: Sequence[Address]) -> list[Cell]:
 
 def cells_in_file(path: Path, pending: Sequence[Edit], addresses: Sequence[Address]) -> list[Cell]:
     return cells_in(Draft(read(path), pending).dataset, addresses)
+
+
+def needs_as_cells(path: Path, pending: Sequence[Edit], needs: Sequence[Need]) -> list[Cell]:
+    dataset, cells = Draft(read(path), pending).dataset, []
+    for address, why, options in needs:
+        target = dataset.by_position.get(
+            address.column, dataset
+        )  # It may be of a table, or of one that is gone.
+        (cell,) = cells_at(target, [address])
+        cells.append(cell._replace(need=why, given=options))
+    return cells
 
 
 def needs_in_file(path: Path, pending: Sequence[Edit], standard: str) -> list[Cell]:

@@ -1,16 +1,18 @@
 """The options that are shown for a field: a verdict's in plain words, or those that a search finds."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from paleoannot import names
+from paleoannot.columns.profile import profile_of
 from paleoannot.columns.sources import source_candidates
 from paleoannot.editing import edits
 from paleoannot.editing.links import reference_to
 from paleoannot.lipd import Column, Dataset
-from paleoannot.lipd.csv_values import MISSING
-from paleoannot.questions.cells import Cell, Choice
+from paleoannot.questions.asking import is_open, is_stand_in
+from paleoannot.questions.cells import Cell, Choice, Pairs
 from paleoannot.questions.decide import Decider, option_count
-from paleoannot.questions.verdicts import Ask, Option
+from paleoannot.questions.verdicts import Ask, Option, Verdict
 from paleoannot.schema.fields import label_of
 from paleoannot.schema.values import NoValue, no_value
 from paleoannot.vocabulary import Match, is_marker, load_vocabulary
@@ -32,22 +34,37 @@ class Offer(NamedTuple):
 
 
 def is_placeholder(cell: Cell) -> bool:
-    """Whether its text only stands in for a value, as `NA` does. Na is sodium, though."""
-    is_blank = cell.text.casefold() in MISSING and cell.field not in (names.NAME, names.PROXY)
-    return bool(cell.text) and (is_blank or is_marker(cell.text))
+    return is_stand_in(cell.field, cell.text)
 
 
-def choice_of(option: Option, target: Dataset | Column, field: str, text: str) -> Choice:
+def choices_of(verdict: Verdict, target: Dataset | Column, cell: Cell) -> list[Choice]:
+    """A text that is open although it is a term, such as `year` for an age, takes its place by its odds."""
+    options = verdict.options
+    if options and options[0].origin == "file" and is_open(target, cell.field, cell.item):
+        held = replace(options[0], origin="model")
+        options = tuple(sorted((held, *options[1:]), key=lambda option: -option.probability))
+    return [choice for option in options if (choice := _choice_of(option, target, cell)).value]
+
+
+def _choice_of(option: Option, target: Dataset | Column, cell: Cell) -> Choice:
     term, odds = str(option.term), option.probability if option.origin == "model" else None
-    if field == names.SOURCE and isinstance(target, Column) and term in target.dataset.by_position:
+    if cell.field == names.SOURCE and isinstance(target, Column) and term in target.dataset.by_position:
         return _source(target.dataset.by_position[term], target)
-    if term == KEEP.value and not text:
+    if term == KEEP.value and not cell.text:
         return Choice(option.text, option.text, odds, "as in the header: no standard term fits", is_own=True)
     if term == KEEP.value:
         return KEEP._replace(probability=odds, note="no standard term fits")
-    match = option.match
-    note = _note(match) if match and (match.adds or not match.safe) else _ORIGINS.get(option.origin, "")
-    return Choice(term, term, odds, note, bool(match and not match.safe), _adds(match))
+    if (match := option.match) and (match.adds or not match.safe):
+        return Choice(term, term, odds, _note(match), not match.safe, _adds(match))
+    adds = () if match else _stated_with(target, cell.field, term)
+    return Choice(term, term, odds, _also(adds) or _ORIGINS.get(option.origin, ""), adds=adds)
+
+
+def _stated_with(target: Dataset | Column, field: str, term: str) -> Pairs:
+    """What the header says besides the name, such as the species, which a rename would otherwise lose."""
+    if field != names.NAME or isinstance(target, Dataset) or (profile := profile_of(target)).name != term:
+        return ()
+    return tuple((key, fact) for key, fact in profile.facts.items() if not target.answer(key))
 
 
 def offer_for(target: Dataset | Column, cell: Cell, decider: Decider) -> Offer:
@@ -57,13 +74,14 @@ def offer_for(target: Dataset | Column, cell: Cell, decider: Decider) -> Offer:
     verdict = decider.decide(target, cell.field, cell.item)
     if cell.also and not verdict.sure:
         return _chains(target, cell, decider)
-    found = (choice_of(option, target, cell.field, cell.text) for option in verdict.options)
-    return Offer(tuple(each for each in found if each.value), verdict.sure, verdict.reason, verdict.blocker)
+    is_sure = verdict.changes or (verdict.sure and not is_open(target, cell.field, cell.item))
+    reason = verdict.reason if is_sure == verdict.sure else ""
+    return Offer(tuple(choices_of(verdict, target, cell)), is_sure, reason, verdict.blocker)
 
 
 def search(target: Dataset | Column | None, cell: Cell, text: str) -> Offer:
     """Terms and synonyms like `text`, and the text itself."""
-    if not (text := text.strip()):
+    if not (text := text.strip()) or cell.is_closed_choice:
         return Offer()
     typed = Choice(text, text, note="as typed")
     if cell.field not in CHAIN_FIELDS:
@@ -121,7 +139,7 @@ def _chains(target: Dataset | Column, cell: Cell, decider: Decider) -> Offer:
     return Offer(tuple(choices.values()), False, verdict.reason, verdict.blocker)
 
 
-def chain_label(chain: tuple[tuple[str, str], ...]) -> str:
+def chain_label(chain: Pairs) -> str:
     if len(chain) == 1 or all(no_value(term) for _, term in chain):
         return chain[0][1] if chain else ""
     return " · ".join(f"no {label_of(field)}" if no_value(term) else term for field, term in chain)
@@ -139,12 +157,15 @@ def _source(source: Column, column: Column) -> Choice:
     return Choice(reference_to(source, column), source.name, note=" · ".join(filter(None, details)))
 
 
-def _adds(match: Match | None) -> tuple[tuple[str, str], ...]:
+def _adds(match: Match | None) -> Pairs:
     return tuple(match.adds.items()) if match and match.kind == "adds" else ()
 
 
 def _note(match: Match) -> str:
     if match.kind == "review":
         return f"check: {match.reason or 'a guess'}"
-    adds = ", ".join(f"{label_of(key)} {value}" for key, value in match.adds.items())
-    return f"also sets {adds}" if adds else "same meaning"
+    return _also(tuple(match.adds.items())) or "same meaning"
+
+
+def _also(adds: Pairs) -> str:
+    return "also sets " + ", ".join(f"{label_of(key)} {value}" for key, value in adds) if adds else ""

@@ -124,19 +124,21 @@ class Queue:
         if not others and not (own and own[-1].need):
             return own
         by_address: dict[Address, Cell] = {}
-        for cell in (*own, *others):
+        for cell in (*own, *(each for each in others if not each.given)):
             first = by_address.get(cell.address)
-            by_address[cell.address] = first._replace(need=cell.need) if first and not cell.given else cell
+            by_address[cell.address] = first._replace(need=cell.need) if first else cell
+        given = [cell for cell in others if cell.given]
         chained = {c.address._replace(field=field) for c in by_address.values() for field in c.also}
-        return [cell for address, cell in by_address.items() if cell.given or address not in chained]
+        covered = chained | {cell.address for cell in given}
+        return [*(cell for address, cell in by_address.items() if address not in covered), *given]
 
     def _set_aside(self, cell: Cell) -> Decision | None:
-        found = self._rules.deciding([cell]) if cell.field in self._aside else None
+        found = self._rules.deciding([cell]) if cell.field in self._aside and not cell.given else None
         return found.decision if found and not found.decision.writes else None
 
     def _refile(self, path: Path) -> None:
         groups = defaultdict(list)
-        for key, cell in keyed(self.cells(path), self.interpreted.get(path, ())):
+        for key, cell in keyed(path, self.cells(path), self.interpreted.get(path, ())):
             groups[key].append(cell)
         earlier, self._by_file[path] = self._by_file.get(path, {}), groups
         for key in earlier.keys() - groups.keys():

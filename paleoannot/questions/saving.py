@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from paleoannot import names
+from paleoannot.columns.blockers import blocker
 from paleoannot.editing.backups import Run
 from paleoannot.editing.draft import Draft, Saved
 from paleoannot.editing.edits import Edit
@@ -43,14 +44,13 @@ def change_file(
 
 def _cautions(draft: Draft) -> Iterator[str]:
     from paleoannot.checks.raised import raised_by
-    from paleoannot.columns.renaming import consequence
 
     if any(edit.field == names.NAME for edit in draft.edits):
         again = Draft(Dataset(draft.dataset.archive))  # Each rename is judged after those before it.
         for edit in draft.edits:
             renamed = again.dataset.by_position[edit.column] if edit.field == names.NAME else None
-            if renamed and (text := consequence(renamed, edit.text)):
-                yield f"column {renamed.id} ({renamed.name}), renamed {edit.text}: {text}"
+            if renamed and (found := blocker(renamed, edit.text)):
+                yield f"column {renamed.id} ({renamed.name}), renamed {edit.text}: {found.words}"
             again.apply(edit)
     for finding in raised_by(draft):
         column = draft.dataset.by_position.get(finding.column)

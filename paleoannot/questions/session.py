@@ -4,8 +4,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from paleoannot import names
 from paleoannot.columns.roles import applicable_fields, is_stated
@@ -22,8 +23,16 @@ from paleoannot.questions.decide import Decider
 from paleoannot.questions.decisions import ASK, LEAVE, Decision, Rules, now
 from paleoannot.questions.following import Surveys
 from paleoannot.questions.grouping import Key, Question
+from paleoannot.questions.jobs import Need
 from paleoannot.questions.log import Change, EarlierDecisions, Log, adding, read_named_log, without
-from paleoannot.questions.offering import ALL, LIKELY, choices_for, likely_interpreted, offer_of, own_offer
+from paleoannot.questions.offering import (
+    ALL,
+    LIKELY_ONES,
+    choices_for,
+    likely_interpreted,
+    offer_of,
+    own_offer,
+)
 from paleoannot.questions.options import CHAIN_FIELDS, KEEP, NONE_APPLIES, Offer
 from paleoannot.questions.queue import ORDERS, Limit, default_order
 from paleoannot.questions.recording import Answer, answer_of, by_hand, decisions_for, setting_aside
@@ -33,16 +42,10 @@ from paleoannot.schema.address import Address
 from paleoannot.text import counted
 from paleoannot.workers import for_each_file
 
+__all__ = ["Need", "Session"]
+
 Place = tuple[Path, str]  # A column's position, or nothing for the data set.
 Result = TypeVar("Result")
-
-
-class Need(NamedTuple):
-    """A question that another part of the program has, such as a merge's conflict."""
-
-    address: Address
-    why: str
-    options: tuple[Choice, ...] = ()
 
 
 class _LoggedStep(Step):
@@ -158,10 +161,12 @@ class Session(Surveys):
         warned: Iterable[Member] = (),
     ) -> Step:
         """For all of its members, or for some. `warned` are those renamed though a person was warned."""
-        if question.kind == "interpreted" and choice.value in (ALL, LIKELY):
+        if question.kind == "interpreted" and choice.value in (ALL, LIKELY_ONES):
             return self.tick(
                 question, question.members if choice.value == ALL else likely_interpreted(question)
             )
+        if question.leader.cell.is_closed_choice:
+            return self._choose(question, choice)
         edits: dict[Path, list[Edit]] = defaultdict(list)
         answers, taught = [], list[tuple[Member, Choice]]()
         for member, own in choices_for(question, choice, members):
@@ -186,6 +191,18 @@ class Session(Surveys):
             left_open = [cell for _, cell in question.members if (cell.id, cell.item) not in chosen]
             self._log_with(step, answers, left_open, frozenset(cell.id for _, cell in warned))
         return self._do(step)
+
+    def _choose(self, question: Question, choice: Choice) -> Step:
+        """An option that brings its own edits. It is about one file's past, so nothing is logged or learnt."""
+        path, cell = question.leader
+        if choice.value == KEEP.value:
+            choice = next((each for each in cell.given if each.edits == ()), choice)
+        if choice.edits is None:
+            raise PaleoannotError("Choose one of its options.")
+        edits = {path: [*choice.edits]} if choice.edits else {}
+        close = partial(self.close, question.members)
+        label = f"{cell.address.label}: {choice.label}"
+        return self._do(_LoggedStep(label, edits, question, close, partial(close, False)))
 
     def tick(self, question: Question, members: Iterable[Member]) -> Step:
         """These columns are interpreted, and the question's others are not."""
@@ -215,6 +232,8 @@ class Session(Surveys):
         """They are not asked again. A text is kept as it is written, and an empty field stays empty."""
         edits: dict[Path, list[Edit]] = defaultdict(list)
         answers = []
+        if any(question.leader.cell.is_closed_choice for question in questions):
+            raise PaleoannotError("Each side of a conflict is an answer, so choose one for each.")
         for path, cell in (member for question in questions for member in question.members):
             if cell.text:
                 edits[path] += cell.edits(KEEP)
@@ -324,13 +343,7 @@ class Session(Surveys):
     # Others' questions.
 
     def supply_needs(self, source: str, needs: Mapping[Path, Sequence[Need]]) -> None:
-        found = self._each(
-            jobs.cells_in_file, {path: ([n.address for n in own],) for path, own in needs.items()}
-        )
-        pairs = {path: zip(cells, needs[path], strict=True) for path, cells in found.items()}
-        self.supply(
-            source, {p: [c._replace(need=n.why, given=n.options) for c, n in own] for p, own in pairs.items()}
-        )
+        self.supply(source, self._each(jobs.needs_as_cells, {path: (own,) for path, own in needs.items()}))
 
     def supply_standard(self, standard: str) -> str:
         """Ask what stands between the files and a standard. Returns the source to `limit` to."""

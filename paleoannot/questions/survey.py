@@ -19,20 +19,21 @@ from paleoannot.questions.asking import (
     ARCHIVE,
     is_open,
     is_senseless,
+    lacking_after,
     open_fields,
     rival_sources,
     stands_for_nothing,
+    takes_units_from,
     target_at,
 )
-from paleoannot.questions.cells import Cell, cells_at
+from paleoannot.questions.cells import LIKELY, Cell, cells_at
 from paleoannot.questions.decide import Decider
-from paleoannot.questions.options import KEEP, choice_of
+from paleoannot.questions.options import KEEP, choices_of
 from paleoannot.questions.twins import Known, known_in, record_of
 from paleoannot.questions.verdicts import Ask, Verdict
 from paleoannot.schema.address import Address
 
-_CLASHES = ("second axis", "which axis")
-_LIKELY = 0.5
+_PLAIN = 0.8
 _MOST_ROUNDS = 12
 
 
@@ -190,8 +191,8 @@ def _judged(
     cells: list[Cell] = []
     for cell in cells_at(target, addresses):
         verdict = verdicts[cell.address]
-        first = choice_of(verdict.first, target, cell.field, cell.text) if verdict.first else None
-        is_sure = verdict.changes and first is not None and first.value not in ("", cell.text)
+        first = next(iter(choices_of(verdict, target, cell)), None)
+        is_sure = verdict.changes and first is not None and first.value != cell.text
         cell = cell._replace(first=first, sure=verdict.kind if is_sure else None)
         if isinstance(target, Dataset):
             cells.append(cell)
@@ -206,38 +207,56 @@ def _is_worth_it(column: Column, cell: Cell) -> bool:
     if cell.is_sure:
         return True
     if cell.field in AFTER_VARIABLE:
-        return not is_open(column, names.VARIABLE, cell.item)
+        return cell.field in lacking_after(column, cell.item) and not is_open(
+            column, names.VARIABLE, cell.item
+        )
     if cell.field == names.SOURCE:
         return bool(rival_sources(column))
     return cell.field != names.PROXY or not stands_for_nothing(column)
 
 
 def _in_context(column: Column, cell: Cell) -> Cell:
+    """With what decides which question it joins."""
     field, profile = cell.field, profile_of(column)
-    apart: Iterable[str] = ()
+    cell = cell._replace(record=record_of(column))
+    if cell.sure:
+        return cell._replace(also=(*lacking_after(column, cell.item),)) if _opens_chain(cell) else cell
+    if field == names.NAME:
+        is_read_so = bool(cell.first and cell.first.value == profile.name) and cell.odds >= LIKELY
+        return _claiming(column, cell._replace(apart=_joined(profile.mentions), is_read_so=is_read_so))
+    if field == names.UNITS:
+        return cell._replace(follows=takes_units_from(column))
     if field == names.SOURCE:
-        apart = (each.name for each in rival_sources(column))
-    elif field in names.INTERPRETATION_FIELDS and not cell.text:
-        apart = seasons_named(cell.remarks)
-    elif field == names.NAME:
-        apart = profile.mentions
-    rivals: tuple[str, ...] = ()
-    if field == names.NAME and not cell.sure and cell.first and cell.first.value != KEEP.value:
-        found = blocker(column, cell.first.value)
-        if found and found.name in _CLASHES and (cell.first.probability or 1) >= _LIKELY:
-            rivals = tuple(column.dataset.by_position[each].name for each in found.rivals)
-    is_unplaced = field == names.PROXY and not (cell.text or column.answer(names.VARIABLE))
-    waits = is_unplaced and not is_reconstruction(column)
-    also = (
-        tuple(f for f in AFTER_VARIABLE if not column.answer(f, cell.item)) if field == names.VARIABLE else ()
-    )
-    return cell._replace(
-        apart=", ".join(sorted(apart)),
-        rivals=rivals,
-        waits=waits,
-        also=() if cell.text else also,
-        record=record_of(column),
-    )
+        return cell._replace(apart=_joined(each.name for each in rival_sources(column)))
+    if field == names.PROXY:
+        return cell._replace(
+            waits=not (cell.text or column.answer(names.VARIABLE) or is_reconstruction(column))
+        )
+    if field in names.INTERPRETATION_FIELDS and not cell.text:
+        also = lacking_after(column, cell.item) if _opens_chain(cell) else ()
+        return cell._replace(apart=_joined(seasons_named(cell.remarks)), also=tuple(also))
+    return cell
+
+
+def _opens_chain(cell: Cell) -> bool:
+    return cell.field == names.VARIABLE and not cell.text
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return ", ".join(sorted(texts))
+
+
+def _claiming(column: Column, cell: Cell) -> Cell:
+    """For a column that is an age, say, in a table that can have only one of that name."""
+    found = blocker(column, cell.first.value) if cell.first and cell.first.value != KEEP.value else None
+    if not found or not cell.first or cell.odds < LIKELY:
+        return cell
+    if found.name == "second axis" and cell.odds >= _PLAIN:  # Then keeping its own is all that is left.
+        note = f"column {found.rivals[0]} is already the {cell.first.value}"
+        return cell._replace(first=KEEP._replace(note=note), sure="suggestion")
+    if found.name == "which axis":
+        return cell._replace(rivals=tuple(column.dataset.by_position[each].name for each in found.rivals))
+    return cell._replace(is_read_so=False)
 
 
 def _chained(cells: list[Cell]) -> list[Cell]:

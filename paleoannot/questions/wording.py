@@ -21,6 +21,7 @@ _FOR_MISSING = {
     names.VARIABLE: "What does it record?",
     names.DETAIL: "Where does it record it?",
     names.SEASON: "In which season?",
+    names.SCOPE: "Is it of climate, isotopes or the environment?",
     names.DIRECTION: "Does it rise or fall with what it records?",
 }
 _PHRASES = {
@@ -44,6 +45,8 @@ def title(kind: str, cell: Cell, text: str) -> str:
         return "Which of these columns are interpreted?"
     if kind == "clash" and cell.first:
         return f"Which of these is the {cell.first.value}?"
+    if cell.is_closed_choice:
+        return f"Which {cell.address.label}?"
     if kind == "supplied" or cell.field not in _FOR_MISSING:
         return f"What is the {cell.address.label}?"
     if cell.field == names.NAME and (text or cell.text):
@@ -75,15 +78,16 @@ def about(kind: str, members: Sequence[Member]) -> str:
         words += f" as {facts.variable}"
     if facts.table:
         words += " in a chronology"
-    elif facts.archive and all(each.facts.archive == facts.archive for each in cells):
+    elif (
+        facts.archive
+        and members[0].path != members[-1].path
+        and all(each.facts.archive == facts.archive for each in cells)
+    ):
         words += f" in {facts.archive}"
     if kind == "value" and cell.field == names.UNITS and cell.values.kind != NO_VALUES and not cell.sure:
         words += f", {cell.values.range}"
-    return (
-        f"{words} ({cell.apart})"
-        if cell.apart and kind == "value" and cell.field not in (names.SOURCE, names.NAME)
-        else words
-    )
+    is_seasonal = kind == "value" and cell.field in names.INTERPRETATION_FIELDS and cell.apart
+    return f"{words} (the file mentions {cell.apart})" if is_seasonal else words
 
 
 def describe(decision: Decision) -> tuple[str, str, str]:
