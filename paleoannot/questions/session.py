@@ -193,7 +193,7 @@ class Session(Surveys):
         return self._do(step)
 
     def _choose(self, question: Question, choice: Choice) -> Step:
-        """An option that brings its own edits. It is about one file's past, so nothing is logged or learnt."""
+        """An option that brings its own edits. It holds for no other file, so it is not logged."""
         path, cell = question.leader
         if choice.value == KEEP.value:
             choice = next((each for each in cell.given if each.edits == ()), choice)

@@ -125,7 +125,7 @@ def _take(draft: Draft, sure: Iterable[Cell], refused: set[Address]) -> Iterator
 
 def resurvey(dataset: Dataset, decider: Decider, earlier: Survey, edits: Sequence[Edit]) -> Survey:
     """After these edits were made or undone. Only the columns that they bear on are ranked again."""
-    if any(edit.field == names.ARCHIVE for edit in edits):
+    if any(edit.field in (names.ARCHIVE, "tables") for edit in edits):
         return quick_survey(dataset, decider)
     touched = {edit.column for edit in edits}
     for table in {column.table for each in touched if (column := dataset.by_position.get(each))}:
@@ -138,7 +138,9 @@ def resurvey(dataset: Dataset, decider: Decider, earlier: Survey, edits: Sequenc
     kept = [cell for cell in earlier.cells if cell.column and cell.column not in touched and not cell.need]
     records = {record_of(column) for column in columns}
     known = (*(each for each in earlier.known if each.record not in records), *known_in(columns))
-    return Survey((*kept, *open_cells(dataset, decider, columns)), known)
+    order = {column.id: place for place, column in enumerate(dataset.columns)}
+    cells = (*kept, *open_cells(dataset, decider, columns))
+    return Survey(tuple(sorted(cells, key=lambda c: (bool(c.need), order.get(c.column, -1)))), known)
 
 
 def open_cells(

@@ -1,4 +1,4 @@
-"""The files on which commit 1a67bf9 made the log in `stored/`."""
+"""The files on which releases 0.1.0 and 0.2.0 made what is in `stored/`."""
 
 from tests.lipd_files import make_lipd
 

@@ -3,8 +3,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from paleoannot import workers
-from tests.folder.running import contents, run
 from tests.lipd_files import columns_of, make_lipd, metadata_of, validate_bag
+from tests.questions.running import contents, run
 
 
 def test_it_respells_and_keeps_what_the_author_said(tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.folder.running import KILOYEARS, OLD, YEARS, make_ages
+from tests.questions.running import KILOYEARS, OLD, YEARS, make_ages
 
 
 @pytest.fixture

@@ -1,1 +1,0 @@
-"""Curating many files at once: one decision for many columns."""
