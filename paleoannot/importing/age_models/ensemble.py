@@ -48,7 +48,8 @@ def from_matrix(rows: Iterable[list[str]], separator: str) -> Ensemble:
     depth, first = _depth_place(
         header, [_numbers(n, row[:width], has_commas)[1] for n, row in sample if len(row) >= width]
     )
-    depths, ages, lines = [], [], []
+    depths, ages = [], []
+    lines: list[bytes] = []
     for number, row in chain(sample, filled):
         if len(row) < width or any(map(str.strip, row[width:])):
             raise ValueError(f"line {number} has {len(row)} cells, where the others have {width}")

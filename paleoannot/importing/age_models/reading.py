@@ -248,7 +248,8 @@ class _Reader:
             away = f"up to {misfit.max():.1%} of their span away"
             if misfit.mean() > bacon.TOLERANCE or misfit.max() > bacon.WORST:
                 how = f"sections of {given:g} do not give" if given else "no thickness of its sections gives"
-                return self._ask_thickness(f"{how} the run's own medians, which are {away}", [])
+                self._ask_thickness(f"{how} the run's own medians, which are {away}", [])
+                return None
             if misfit.max() > bacon.TOLERANCE:
                 text = f"the run's own medians are {away} from the ensemble's; were some draws left out?"
                 self.remarks.append(Remark(self.reading.name, text))
@@ -259,7 +260,8 @@ class _Reader:
             exact = (control.bottom - top) / sections if control and control.is_exact else 0
             if not (thickness := given or exact):
                 text = "no file gives the thickness of Bacon's sections, and no _ages.txt is there to show it"
-                return self._ask_thickness(text, likely)
+                self._ask_thickness(text, likely)
+                return None
             layout, is_ad = bacon.Layout(top, thickness, (), control.hiatuses if control else ()), False
             depths = top + thickness * np.arange(sections + 1)
         if len(depths) * len(draws) > limits.TABLE_CELLS:

@@ -6,7 +6,7 @@ Of its contacts only names are read, since they hold private addresses.
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from paleoannot.importing.formats.given import Given, table_of
 from paleoannot.importing.source import Facts, Remark, Sheet, Study, Table
@@ -166,7 +166,8 @@ def _listed(holder: "Element", layout: dict[str, "str | dict[str, Facts]"]) -> I
     assert isinstance(columns, dict)
     units = [_age_units(_text(item, "AgeUnits") or _text(holder, "AgeUnits")) for item in items]
     unknown = (each.tag for item in items for each in item if each.tag not in (*columns, "AgeUnits"))
-    for tag, facts in (columns | {tag: {} for tag in unknown}).items():
+    described: dict[str, dict[str, Any]] = columns | {tag: {} for tag in unknown}
+    for tag, facts in described.items():
         cells = [_text(item, tag) for item in items]
         if "radiocarbon" not in facts:
             yield from [Given(tag, facts, cells)] * any(cells)
