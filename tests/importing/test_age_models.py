@@ -231,3 +231,17 @@ def test_check_finds_an_ensemble_that_cannot_date_the_data(tmp_path, record, row
     )
     found = [each.rule for each in check_dataset(read(record)) if "ensemble" in each.rule]
     assert found == [f"sense.ensemble-{rule}" for rule in rules]
+
+
+@pytest.mark.parametrize("row", ["n/a\t5\t9\t7\t7", "1\t(5)\t9\t7\t7", "1\t1.005,5\t9\t7\t7"])
+def test_a_damaged_first_row_of_a_summary_is_refused_and_not_dropped(tmp_path, record, row):
+    source = tmp_path / "CORE_3_ages.txt"
+    source.write_text(f"depth\tmin\tmax\tmedian\tmean\n{row}\n2\t15\t19\t17\t17\n3\t25\t29\t27\t27\n")
+    with pytest.raises(paleoannot.PaleoannotError, match="is not a depth with its ages"):
+        paleoannot.open(record).add_table(source, answers={"depth-units": "cm", "datum": "BP"})
+
+
+def test_a_damaged_first_row_of_a_matrix_is_not_taken_for_its_header(tmp_path, record):
+    (source := tmp_path / "members.csv").write_text("depth,a,b\n#REF!,5,7\n2,15,17\n3,25,27\n")
+    with pytest.raises(paleoannot.PaleoannotError, match="line 2 "):
+        paleoannot.open(record).add_table(source, ensemble=True)

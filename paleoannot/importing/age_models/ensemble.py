@@ -13,6 +13,7 @@ from paleoannot.lipd import limits
 from paleoannot.tables.numbers import looks_like_number, writes_decimal_comma
 
 _SAMPLE_ROWS = 100
+_DEPTH = re.compile(r"(?i)depth|position")
 
 
 class Ensemble(NamedTuple):
@@ -70,10 +71,11 @@ def from_matrix(rows: Iterable[list[str]], separator: str) -> Ensemble:
 
 
 def _is_values(row: list[str]) -> bool:
-    """Not a header of the members' numbers."""
-    numbers = [cell for cell in row[1:40] if looks_like_number(cell.strip())]
-    is_labelled = not looks_like_number(row[0].strip()) and not is_missing(row[0].strip() or "?")
-    return len(numbers) >= 2 and not is_labelled
+    """Not a header, which may number the members."""
+    numbers = [cell.strip() for cell in row[1:40] if looks_like_number(cell.strip())]
+    counts = ([*map(str, range(start, start + len(numbers)))] for start in (0, 1))
+    is_header = _DEPTH.search(row[0]) or (numbers in counts and not looks_like_number(row[0].strip()))
+    return len(numbers) >= 2 and not is_header
 
 
 def _numbers(line: int, cells: list[str], has_commas: bool) -> tuple[list[str], Numbers]:
@@ -93,7 +95,7 @@ def _numbers(line: int, cells: list[str], has_commas: bool) -> tuple[list[str], 
 def _depth_place(header: list[str], sample: list[Numbers]) -> tuple[int, int]:
     """Where the depth stands, and the first column that is no row name."""
     first = int(bool(header) and not header[0].strip())
-    if named := [at for at, heading in enumerate(header) if re.search(r"(?i)depth|position", heading)]:
+    if named := [at for at, heading in enumerate(header) if _DEPTH.search(heading)]:
         return named[0], first
     rows = np.array(sample)[:, first:]
     middle = rows[:, 1:-1]

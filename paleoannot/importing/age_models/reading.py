@@ -15,6 +15,7 @@ from paleoannot.importing.age_models.ensemble import Ensemble, from_ages, from_m
 from paleoannot.importing.age_models.runs import SUFFIXES, Kind, Run, date_columns, plain, summary_columns
 from paleoannot.importing.formats.given import Given, table_of
 from paleoannot.importing.source import Facts, ModelPart, Remark, Sheet, Source
+from paleoannot.importing.words import is_missing
 from paleoannot.lipd import limits
 from paleoannot.tables.numbers import in_plain_notation, looks_like_number, plain_number
 from paleoannot.tables.reading import read_bytes, read_grids, text_grid
@@ -29,6 +30,7 @@ _DATUMS = {
     "AD": "Years of the Common Era",
 }
 _AGE_UNITS = ((r"b2k", "b2k"), (r"\bk(a|yr)\b", "ka"), (r"\bbp\b", "BP"), (r"\b(ad|ce)\b", "AD"))
+_PLAIN_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?")
 _BY_PRODUCTS = ("_depths.txt", "_calibrated.txt")
 
 
@@ -134,10 +136,10 @@ class _Reader:
         if not (rows := self._rows("summary", summary_columns)):
             return []
         header, *body = rows
-        depth = summary_columns(header)["depth"]
-        units = body.pop(0) if body and not looks_like_number("".join(body[0][depth : depth + 1])) else []
+        places = summary_columns(header)
+        units = body.pop(0) if body and not any(map(looks_like_number, body[0])) else []
         width = max(at + 1 for at, heading in enumerate(header) if heading)
-        if bad := next((row for row in body if len(row) < width or not looks_like_number(row[depth])), None):
+        if bad := next((row for row in body if len(row) < width or not _is_dated(row, places)), None):
             raise ValueError(f"the row that starts {' '.join(bad)[:40]} is not a depth with its ages")
         if not body:
             raise ValueError("it holds no ages")
@@ -273,6 +275,14 @@ class _Reader:
     def _ask_thickness(self, text: str, likely: list[float]) -> None:
         choices = {f"{each:g}": f"Sections of {each:g}" for each in likely}
         self._ask("thickness", text, choices | {"none": "Leave the ensemble out"})
+
+
+def _is_dated(row: list[str], places: Mapping[str, int]) -> bool:
+    """Programs write plain numbers, so anything else is damage."""
+    return all(
+        _PLAIN_NUMBER.fullmatch(row[at]) or (part != "depth" and is_missing(row[at] or "-"))
+        for part, at in places.items()
+    )
 
 
 def _summary_of(ensemble: Ensemble) -> list[Given]:

@@ -187,7 +187,9 @@ def _index_line(number: int, line: str) -> _Line | None:
     return _Line(number, f"{found[1].strip()} {found[4].strip()}".strip(), int(found[2]), [*map(int, cells)])
 
 
-def _chronologies(texts: list[tuple[int, str]], remarks: list[Remark]) -> list[tuple[dict[str, str], _Series]]:
+def _chronologies(
+    texts: list[tuple[int, str]], remarks: list[Remark]
+) -> list[tuple[dict[str, str], _Series]]:
     found: list[tuple[_Series, _Series]] = []
     expected = None
     for number, text in texts:
