@@ -28,6 +28,7 @@ _AVERAGES = {"mean", "median"}
 _OPENING_WORDS = 4
 _FEW_ARCHIVES = 2
 _ELEMENTS_IN_AN_ANALYSIS = 3
+_FIRST_WORD = re.compile(r"[_ %]*([A-Za-z]{1,2})(?:$|[ _(\[%]|/?Ca$)")
 _CAPITAL_DELTA = re.compile(r"(?<![A-Za-z])D(?:elta)?[ _]?1[38]")
 
 
@@ -40,9 +41,13 @@ class Setting(NamedTuple):
 
 
 def is_analysis(headers: Iterable[str]) -> bool:
-    symbols = {re.split(r"[ _(\[]", header.strip("_ %"))[0] for header in headers} & elements.NAMES.keys()
-    plain = {symbol for symbol in symbols if len(symbol) == 2} - {*vocab_table("elements")["ambiguous"]}
-    return len(plain) >= _ELEMENTS_IN_AN_ANALYSIS
+    return len({*filter(elements.is_plain, map(leading_symbol, headers))}) >= _ELEMENTS_IN_AN_ANALYSIS
+
+
+def leading_symbol(header: str) -> str:
+    """The element whose symbol is the header's first word, in any letter case."""
+    symbol = _FIRST_WORD.match(header)
+    return symbol[1].title() if symbol and symbol[1].title() in elements.NAMES else ""
 
 
 def doubts(entry: Entry, match: Match, setting: Setting) -> Iterator[tuple[str, str]]:
@@ -157,7 +162,10 @@ def _other_facts(match: Match, description: str, archive: str) -> Iterator[tuple
     marine = vocab_table("respelling")["marine"]
     if (material := match.adds.get(MATERIAL)) in vocab_table("respelling")["not_materials"]:
         yield "vague", f"{material} is no material"
-    clauses = description.split(";")[:3] if match.adds and "ncertainty" not in match.term else []
+    is_checkable = "ncertainty" not in match.term and not {STATISTIC, INFERRED, "datum"}.isdisjoint(
+        match.adds
+    )
+    clauses = description.split(";")[:3] if is_checkable else []
     said = [read_header(clause) for clause in clauses if clause]
     for key, fact in match.adds.items():
         if key == STATISTIC:  # A mean may also be annual or an anomaly, but it is no median.
@@ -166,7 +174,7 @@ def _other_facts(match: Match, description: str, archive: str) -> Iterator[tuple
             stated = [
                 value for each in said if (value := {INFERRED: each.place, "datum": each.datum}.get(key))
             ]
-        if stated and not any(value in fact for value in stated):
+        if stated and not any(value.removeprefix("V") in fact for value in stated):
             yield "description", f"it implies {fact}, but the file says {stated[0]}"
         is_marine = any(each in fact for each in marine["facts"])
         if (

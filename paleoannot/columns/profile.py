@@ -9,10 +9,11 @@ from weakref import WeakKeyDictionary
 
 from paleoannot.columns.doubts import Setting, is_analysis
 from paleoannot.columns.entry import Entry, entry_of
+from paleoannot.columns.errors import link_errors
+from paleoannot.columns.matrices import find_matrices
 from paleoannot.columns.quantities import archive_of
 from paleoannot.columns.reading import ColumnProfile, Matrix, read_column
-from paleoannot.columns.structure import find_matrices, link_errors
-from paleoannot.columns.units import find_units
+from paleoannot.columns.units import TableUnits
 from paleoannot.lipd import Column, Table
 from paleoannot.lipd.keys import Node
 from paleoannot.vocabulary import Vocabulary, load_vocabulary
@@ -50,16 +51,14 @@ def read_table(
     elsewhere: Sequence[ColumnProfile] = (),
 ) -> TableProfile:
     """`archive` is an archiveType term. For a chronology, `elsewhere` are the axes of the measurements."""
-    setting, vocabulary = (
-        Setting(archive, is_chron, is_analysis(entry.header for entry in entries)),
-        load_vocabulary(),
-    )
+    setting = Setting(archive, is_chron, is_analysis(entry.header for entry in entries))
+    vocabulary = load_vocabulary()
     columns = [copy(_read_column(entry, setting, vocabulary)) for entry in entries]
+    units = TableUnits(columns, elsewhere)
     for place, column in enumerate(columns):
-        column.place = place
+        column.place, column.table_units = place, units
     matrices = find_matrices(columns, setting)
     link_errors(columns, setting)
-    find_units(columns, setting, elsewhere)
     depths, times = (
         tuple(column.place for column in sorted((c for c in columns if c.role == role), key=_claim))
         for role in ("depth", "time")
@@ -102,11 +101,8 @@ def table_profile(table: Table) -> TableProfile:
     measured = [table_profile(each) for each in dataset.tables[:4] if table.is_chron and not each.is_chron]
     elsewhere = [each.columns[place] for each in measured for place in (*each.depths[:2], *each.times[:2])]
     archive = archive_of(dataset)
-    if kept and (entries, archive, elsewhere) == (
-        [c.entry for _, c in before],
-        kept.profile.archive,
-        kept.elsewhere,
-    ):
+    is_same = entries == [read.entry for _, read in before]
+    if kept and is_same and (archive, elsewhere) == (kept.profile.archive, kept.elsewhere):
         profile = kept.profile
     else:
         profile = read_table(entries, archive, table.is_chron, elsewhere)

@@ -72,6 +72,11 @@ def likely_ratio(text: str) -> str:
     return f"{masses[0]}{above}/{masses[1]}{below}" if above and below and found[4] and is_plain else ""
 
 
+def is_plain(text: str) -> bool:
+    """Whether this is a symbol that means nothing else."""
+    return len(text) == 2 and text in NAMES and text not in vocab_table("elements")["ambiguous"]
+
+
 def is_element(term: str) -> bool:
     return term in NAMES or (len(term) > 2 and term.lower() in _SYMBOLS)
 
@@ -79,7 +84,7 @@ def is_element(term: str) -> bool:
 def ratio(text: str) -> tuple[str, str] | None:
     """The symbols above and below the line, from `Mg/Ca`, `mg_ca`, `mgca` or `magnesium:calcium`."""
     found = _SEPARATED.fullmatch(text) or _JOINED.fullmatch(text)
-    if not found:
+    if not found or (found[2] == "mg" and found[1].istitle()):  # `Ca_mg` is calcium in milligrams.
         return None
     above, below = (_SYMBOLS.get(key(part)) for part in found.groups() if part)
     return (above, below) if above and below else None

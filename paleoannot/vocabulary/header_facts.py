@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cached_property
 
 from paleoannot.locations import vocab_table
 from paleoannot.names import UNITS
@@ -72,7 +73,7 @@ class Facts:
         self._said[role].append(value)
         if piece.text in ("+", "-", "minus", "plus") and self._is_arithmetic(piece):
             self._unread.append(piece.text)
-        elif role in _SPREADS and not (name in ("depthTop", "depthBottom") and role not in _ERRORS):
+        elif role in _SPREADS and self._can_spread(piece):
             self._spread.append(piece)
         # A europium anomaly is a ratio to its neighbours, and no departure from a mean.
         elif role == "statistic" and not (value == "anomaly" and elements.is_element(name)):
@@ -95,6 +96,14 @@ class Facts:
         elif role != "filler" and not (piece.text.lower() == "ratio" and "/" in name):
             (self._unwritten if piece.known else self._unread).append(piece.text)
 
+    def _can_spread(self, piece: Piece) -> bool:
+        """Not the `upper` of a sample's top, a note about an error, or the `old` of `old_depth`."""
+        if piece.text.lower().startswith(("old", "young")):
+            return self._name in ("", *_TIMES)
+        return self._name != "notes" and (
+            piece.role in _ERRORS or self._name not in ("depthTop", "depthBottom")
+        )
+
     def _is_arithmetic(self, sign: Piece) -> bool:
         """As in `silt + clay`, and unlike `T+SD` or `error -`."""
         return sign is not self._pieces[-1] and not any(
@@ -112,6 +121,8 @@ class Facts:
         if units.likely_term == "year":
             epochs = (match.term for remark in remarks for match in read_epoch(remark) if match.safe)
             units = next((Units(units.written, None, term) for term in epochs), units)
+        if units.likely_term in ("yr BP", "yr ka") and present_in(units.written) not in (None, 1950, 2000):
+            return units._replace(likely_term="")  # Other tools take both to count from 1950.
         on_its_clock = {"yr BP": "yr 14C BP", "yr ka": "", **({} if self._spread else {"year": "yr 14C BP"})}
         if self._name == "age14C" and units.likely_term in on_its_clock:
             return units._replace(likely_term=on_its_clock[units.likely_term])
@@ -133,10 +144,11 @@ class Facts:
     def _about_uncertainty(self) -> dict[str, str]:
         """LiPDverse names what an uncertainty belongs to as its material."""
         adds = dict(self._adds)
-        if self._name:
+        if self._name and self._name not in vocab_table("roles")["roles"]["label"]:
             is_inferred = self._name in ("age", "year", *vocab_table("roles")["terms"]["reconstructed"])
             name = INFERRED if is_inferred else MATERIAL
-            adds[name] = f"{adds.get(name, '')} {self._name}".strip()
+            subject = self._main.text if self._main and "_" in self._name else self._name
+            adds[name] = f"{adds.get(name, '')} {subject}".strip()
         if extreme := self._extreme:
             adds.setdefault(STATISTIC, extreme)
         return adds
@@ -193,6 +205,7 @@ class Facts:
             return term, _BOUND_OR_EXTREME
         return term, ""
 
+    @cached_property
     def matches(self) -> list[Match]:
         quantity = self._quantity
         trouble = self._trouble or (quantity.reason if quantity else "")
@@ -235,7 +248,7 @@ class Facts:
         named = main if main and main.taxon else next((each for each in self._pieces if each.taxon), None)
         species = " ".join([named.value, *said["variety"]]) if named else ""
         is_abundance = bool(named) and named is main
-        if named and named.taxon and named.taxon.has_species and not is_abundance and len(said["taxon"]) == 1:
+        if named and named.taxon and named.taxon.has_species and is_sampled(name) and len(said["taxon"]) == 1:
             facts["sensorSpecies"] = species
         if (
             name in _TIMES
@@ -247,7 +260,7 @@ class Facts:
         statistics = self._adds.get(STATISTIC, "")
         treatment = " ".join(dict.fromkeys(said["treatment"]))
         is_error = not self._side and bool(roles & {*_ERRORS, "level"})
-        is_exact = (found := self.matches()) and found[0].safe and found[0].term == term
+        is_exact = self.matches and self.matches[0].safe and self.matches[0].term == term
         return Header(
             term=term if term in lexicon.terms else "",
             quantity=species if is_abundance else name,

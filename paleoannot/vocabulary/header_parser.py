@@ -23,6 +23,9 @@ _LABELS = ("reference", "method", "name", "flag", "type", "sampleID", "ageType")
 # `Mg/Ca SST` is a temperature: the other quantity only says from what.
 _INFERRED = ("temperature", "deltaTemperature", "salinity", "pH")
 _TIMES = ("age", "year", "age14C")
+_ENDS = dict.fromkeys(("up", "upper", "min"), "Top") | dict.fromkeys(
+    ("lower", "low", "down", "max"), "Bottom"
+)
 _LONGEST_REMARK = 48
 _FOOTNOTE = re.compile("[ᵃᵇᶜᵈᵉᶠᵍʰ†‡]")
 _NAMELESS = re.compile(r"[Cc]olumn [A-Z]{1,3}")
@@ -53,6 +56,7 @@ class HeaderParser:
         text = " ".join(text[:LONGEST].split())
         rest, units, remarks = self._part(text)
         pieces = [] if _NAMELESS.fullmatch(rest) else self._split(clean(_FOOTNOTE.sub("", rest)))
+        pieces = _without_strays(pieces, units)
         aside, skipped = self._remarks(remarks, after_taxon=bool(pieces and pieces[-1].taxon))
         main = _main(pieces, units) or _main(aside if all(piece.known for piece in pieces) else [], units)
         quantity = self._refined(main, [*pieces, *aside], units) or _implied(pieces, units, self._lexicon)
@@ -64,7 +68,7 @@ class HeaderParser:
             subject=rest.strip(" _,;:") or text,
             remarks="; ".join(remarks),
             others=tuple(dict.fromkeys(match.term for match in others if match.term not in _WEAK)),
-            matches=tuple(best_first([*facts.matches(), *partly])),
+            matches=tuple(best_first([*facts.matches, *partly])),
         )
 
     def _remarks(self, remarks: list[str], after_taxon: bool) -> tuple[list[Piece], list[str]]:
@@ -108,25 +112,7 @@ class HeaderParser:
                 name, f"Δ{name.removeprefix('d') if name[1:2].isdigit() and main.text[0].isdigit() else name}"
             )
         elif name in ("depth", "depthTop", "depthBottom"):
-            sides = {"Top": "Top", "Bottom": "Bottom"}
-            if not any(piece.role in ("error", "sigma", "level") for piece in pieces):
-                sides |= {
-                    "up": "Top",
-                    "upper": "Top",
-                    "min": "Top",
-                    "lower": "Bottom",
-                    "low": "Bottom",
-                    "down": "Bottom",
-                    "max": "Bottom",
-                }
-            ends = {
-                sides[word]
-                for p in pieces
-                if p is not main
-                for word in (p.value, p.text.lower())
-                if word in sides
-            }
-            name = f"depth{ends.pop()}" if len(ends) == 1 else name
+            name = _end_of_sample([piece for piece in pieces if piece is not main]) or name
         elif name in _TIMES:
             is_radiocarbon = "uncalibrated" in said or any(piece.name == "age14C" for piece in pieces)
             name = _time_term(units.likely_term) or name
@@ -135,10 +121,36 @@ class HeaderParser:
             elif is_radiocarbon and not units.written.lower().startswith("cal"):
                 name = "age14C"
         elif name == "count" and any(
-            piece.name in ("sampleID", "core") or piece.text == "trees" for piece in pieces
+            piece.name in ("sampleID", "core", *_INFERRED) or piece.text == "trees" for piece in pieces
         ):
             name = "sampleCount"
         return match if name == match.term else doubtful(name, f"the rest of it makes it {name}", 0.9)
+
+
+def _without_strays(pieces: list[Piece], units: Units) -> list[Piece]:
+    """Among unknown words, the B of `C20A3B` is no boron. And `UP10` is no upper bound."""
+    is_code = not units.written and not all(piece.known for piece in pieces)
+
+    def is_stray(place: int, piece: Piece) -> bool:
+        if len(piece.text) < 3 and elements.is_element(piece.name) and len(piece.quantities) == 1:
+            return bool(piece.role) or (is_code and (place > 0 or len(piece.text) < 2))
+        return piece.role == "side" and [each.role for each in pieces] == ["side", "number"]
+
+    return [
+        Piece(piece.text, (), *((piece.role, piece.value) if piece.name else ()))
+        if is_stray(place, piece)
+        else piece
+        for place, piece in enumerate(pieces)
+    ]
+
+
+def _end_of_sample(qualifiers: list[Piece]) -> str:
+    """depthTop or depthBottom. Beside a word for an error, `upper` is that error's side."""
+    is_error = any(piece.role in ("error", "sigma", "level") for piece in qualifiers)
+    ends = {piece.value for piece in qualifiers if piece.role == "end"}
+    if not is_error:
+        ends |= {_ENDS[word] for piece in qualifiers if (word := piece.text.lower()) in _ENDS}
+    return f"depth{ends.pop()}" if len(ends) == 1 else ""
 
 
 def _time_term(units: str) -> str:
@@ -168,9 +180,8 @@ def _main(pieces: list[Piece], units: Units) -> Piece | None:
         name, text = piece.name, piece.text
         is_last, follows = place == len(pieces) - 1, pieces[place - 1].role if place else ""
         is_label = name in _LABELS and not piece.role and (is_last or pieces[place + 1].text == "of")
-        is_counted = (
-            (text == "n" and is_last) or text.lower().endswith("of") or text.lower().startswith("number")
-        )
+        is_tally = is_last and (text == "n" or (name == "count" and any(p.name in _INFERRED for p in pieces)))
+        is_counted = is_tally or text.lower().endswith("of") or text.lower().startswith("number")
         if name == "notes" or is_label or is_counted:
             return False, 0
         tests = (
@@ -178,7 +189,7 @@ def _main(pieces: list[Piece], units: Units) -> Piece | None:
             name in _TIMES and "age" in text.lower(),
             is_sampled(name) or name.startswith("Δ"),
             not (piece.role or name in _WEAK or name in _TIMES or len(text) < 2),
-            piece.role == "taxon",
+            piece.role == "taxon" or (piece.role == "material" and any(p.value == "flux" for p in pieces)),
             name not in _WEAK and len(text) > 1 and follows != "number",
             name not in _WEAK,
             not piece.role,
@@ -199,5 +210,6 @@ def _main(pieces: list[Piece], units: Units) -> Piece | None:
         or units.likely_term == "degC"
         or any(CHAIN.fullmatch(p.text) for p in pieces)
     )
+    is_outweighed = is_outweighed or (main.name in _WEAK and sum(not p.known for p in pieces) > 1)
     is_slight = main.name in _WEAK or (main.role and not units_suit(main.name, units.likely_term))
     return None if is_outweighed and is_slight and rank(pieces.index(main))[1] else main

@@ -1,15 +1,17 @@
 """Cutting a header such as `d2HleafwaxC29err` into the pieces that mean something."""
 
 import re
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
 from paleoannot import names
+from paleoannot.locations import vocab_table
 from paleoannot.vocabulary import elements
 from paleoannot.vocabulary.lexicon import Lexicon
 from paleoannot.vocabulary.matches import Match, doubtful
 from paleoannot.vocabulary.qualifiers import expansion, qualifier, quantities_spelled
-from paleoannot.vocabulary.taxa import Taxon, taxon
+from paleoannot.vocabulary.taxa import Taxon, listed_words, taxon
 
 _CUT = re.compile(
     r"(?<![A-Za-z0-9])|(?![A-Za-z0-9])"  # beside a separator or a sign
@@ -22,6 +24,7 @@ _CUT = re.compile(
 )
 _SEPARATORS = frozenset(' _.,;:()[]{}*?"')
 _MOST_CUTS = 9
+_ALIKE = 0.87  # One slip in eight letters.
 _SHORT_ENDINGS = ("id", "no", "sd", "se", "lo", "hi", "up")
 _ION = re.compile(r"(Na|K|Mg|Ca|Cl|F|Br|NH4|NO3|SO4) ?\^?\d?[+-]+")
 _ANIONS = {"Cl": "chloride", "F": "fluoride", "Br": "bromide"}
@@ -72,11 +75,12 @@ class Splitter:
             if _is_separator(text, start):
                 best[start] = cost, rest
                 continue
-            unglued = self._unglued(text[start:following]) if following - start > 4 else []
+            word = text[start:following]
+            unglued = (self._unglued(word) or self._made_out(word)) if len(word) > 4 else []
             best[start] = (
-                (cost + 0.3 * len(unglued), [*unglued, *rest])
+                (cost + sum(0.3 if each.known else len(each.text) for each in unglued), [*unglued, *rest])
                 if unglued
-                else (cost + following - start + 0.1, [Piece(text[start:following]), *rest])
+                else (cost + len(word) + 0.1, [Piece(word), *rest])
             )
             for end in cuts[index + 1 : index + 1 + _MOST_CUTS]:
                 if text[end - 1] in " _.,;:([":
@@ -108,6 +112,18 @@ class Splitter:
                 return [first._replace(is_guess=True), *rest]
         return []
 
+    def _made_out(self, word: str) -> list[Piece]:
+        """A slip, as in `ucertainty`, or a common word with an unknown tail, as in `tempdekens`."""
+        table, lowered = vocab_table("headings"), word.lower()
+        alike = [
+            each for each in table["misspelt"] if abs(len(each) - len(word)) < 2 and each[0] == lowered[0]
+        ]
+        if close := get_close_matches(lowered, alike, 1, _ALIKE):
+            return [self.identify(close[0])._replace(is_guess=True)]
+        if stem := re.match(table["stems"], lowered):
+            return [self.identify(stem[0])._replace(is_guess=True), Piece(word[stem.end() :])]
+        return []
+
     def _identify(self, text: str) -> Piece:
         found, said = self._quantities(text), qualifier(text)
         if not (found and found[0].safe) and (phrase := expansion(text)):
@@ -118,7 +134,8 @@ class Splitter:
             )
         if said:
             return Piece(text, found, *said)
-        is_listed_taxon = bool(found) and (about := self._lexicon.terms.get(found[0].term)) and about.taxon
+        about = self._lexicon.terms.get(found[0].term) if found else None
+        is_listed_taxon = about and about.taxon and found[0].term not in listed_words("not_abundances")
         named = taxon(text, self._is_plain_word)
         if named or (is_listed_taxon and "/" not in text):
             return Piece(

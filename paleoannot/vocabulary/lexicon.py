@@ -83,9 +83,9 @@ class Lexicon:
             singular = [match for match in self._by_key.get(spelling[:-1], []) if not match.via]
             if singular:
                 return _agreed(singular)
-        if _is_phrase(text) and (term := self._by_words.get(tuple(sorted(words(text))))):
-            return [certain(term)]
-        return []
+        is_long = len(spelling) > 5 and spelling.isalnum()
+        term = self._by_words.get(tuple(sorted(words(text)))) if is_long else None
+        return [certain(term)] if term and _is_phrase(text) else []
 
 
 def _bare(text: str) -> str:

@@ -21,12 +21,15 @@ class Matcher:
         self.standard = lru_cache(maxsize=32768)(self._standard)
         self.header = lru_cache(maxsize=16384)(self._header)
         self._parser = HeaderParser(lexicon, read_units)
-        self._reader: Callable[[str], list[Match]] | None = None
-        self._is_header = field in (names.NAME, names.PROXY)
-        if field == names.UNITS:
-            self._reader = UnitsReader(lexicon.terms)
-        elif field == names.SEASON:
-            self._reader = SeasonReader(lexicon.terms)
+        self._field = field
+
+    @cached_property
+    def _units(self) -> UnitsReader:
+        return UnitsReader(self.lexicon.terms)
+
+    @cached_property
+    def _seasons(self) -> SeasonReader:
+        return SeasonReader(self.lexicon.terms)
 
     @cached_property
     def _similar(self) -> Similar:
@@ -56,18 +59,19 @@ class Matcher:
             spread=(header.spread or "error") if is_spread else "",
         )
 
-    def read(self, text: str) -> list[Match]:
-        """What the rules make of a text that is not listed as it stands."""
+    def read(self, text: str, partly: bool = True) -> list[Match]:
+        """What the rules make of a text that is not listed. Finding units in a part of it is slow."""
         if len(text) > LONGEST or not (text := clean(text)):
             return []
         if text.startswith("((("):
             return self._unmerged(text)
-        if self._is_header:
+        if self._field in (names.NAME, names.PROXY):
             return self._parser.matches(text)
-        if not self._reader:
-            return self.lexicon.respelled(text)
+        respelled = self.lexicon.respelled(text, plurals=self._field not in (names.UNITS, names.SEASON))
         # Symbols and months come before mere spelling: mM is not mm, and `Jun, Aug` is not Jun-Aug.
-        return self._reader(text) or self.lexicon.respelled(text, plurals=False)
+        if self._field == names.UNITS:
+            return self._units(text, partly or bool(respelled)) or respelled
+        return (self._seasons(text) if self._field == names.SEASON else []) or respelled
 
     def _unmerged(self, text: str) -> list[Match]:
         """LiPDverse's merges leave `((( base ))) one /// other`, which is safe if all the versions agree."""
@@ -78,16 +82,16 @@ class Matcher:
             return found[:1]
         return best_first(doubt(match, "two versions of the file disagree") for match in found)
 
-    def understand(self, text: str) -> list[Match]:
+    def understand(self, text: str, partly: bool = True) -> list[Match]:
         """Matches that need no guessing from likeness, best first."""
         if text in self.lexicon.terms:
             return [certain(text)]
         if is_marker(text) or len(text) > LONGEST:
             return []
-        return self.lexicon.listed(text) or self.read(text)
+        return self.lexicon.listed(text) or self.read(text, partly)
 
     def _standard(self, text: str) -> Match | None:
-        found = self.understand(text)
+        found = self.understand(text, partly=False)
         return found[0] if found and found[0].safe else None
 
     def match(self, text: str, typing: bool = False) -> list[Match]:

@@ -18,6 +18,7 @@ CHAIN = re.compile(r"(?i)n?-?c ?(1[6-9]|[23]\d)(?::\d)?")
 _SIZE = re.compile(r"[<>] ?[\d.]+(?: ?[um]m)?|[\d.]+(?: ?um)? ?- ?[\d.]+ ?[um]m")
 _NUMBERED_COLUMN = re.compile(r"(?i)\d[_.]s[dt]")  # In `SST2_sd` the 2 may number the column.
 _NUMBER = re.compile(r"-?\d+|\d+\.\d+|\d+ ?- ?\d+")
+_PERCENTILE = re.compile(r"([1-9][05])th")
 _DATUM_END = ("db", "ow", "dt", "ap")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
@@ -33,6 +34,9 @@ def qualifier(text: str) -> Qualifier | None:
         return Qualifier(found.role, text.replace("_", " ")) if is_literal and not found.value else found
     if CHAIN.fullmatch(text):
         return Qualifier("material", text)
+    if ordinal := _PERCENTILE.fullmatch(text):
+        half = "Low" if int(ordinal[1]) < 50 else "High"
+        return Qualifier("statistic", "median") if ordinal[1] == "50" else Qualifier("level", half)
     if _NUMBER.fullmatch(text):
         return Qualifier("number", text)
     if text[0] in "<>0123456789" and _SIZE.fullmatch(text.replace("_", " ")):

@@ -22,7 +22,7 @@ class Taxon(NamedTuple):
 
 
 @cache
-def _listed(name: str) -> frozenset[str]:
+def listed_words(name: str) -> frozenset[str]:
     return frozenset(vocab_table("taxa")[name].split())
 
 
@@ -33,7 +33,7 @@ def _groups() -> dict[str, str]:
     groups: dict[str, str] = {}
     for group, names in (*public, *vocab_table("taxa")["genera"].items()):
         groups.update(dict.fromkeys(names.split(), group))
-    for word in _listed("not_taxa"):
+    for word in listed_words("not_taxa"):
         groups.pop(word, None)
     return groups
 
@@ -42,15 +42,19 @@ def taxon(text: str, is_plain_word: Callable[[str], bool]) -> Taxon | None:
     """If the whole text names one. A plain word, as in `T. anomaly`, is no genus or species."""
     if not _ONLY_WORDS.fullmatch(text) or not (said := words(text)):
         return None
-    first, marks, known = said[0], _listed("marks"), _listed("species") | _listed("shortenings")
-    rest = [word for word in said[1:] if word not in marks and word not in _listed("varieties")]
+    first, marks, known = (
+        said[0],
+        listed_words("marks"),
+        listed_words("species") | listed_words("shortenings"),
+    )
+    rest = [word for word in said[1:] if word not in marks and word not in listed_words("varieties")]
     if len(rest) > 2 or any(len(word) < 3 or is_plain_word(word) for word in rest):
         return None
     if first in known or (rest and rest[0] in known and (len(first) < 3 or first in _groups())):
         if len(rest) > (first not in known):
             return None
         group = _groups().get(first, "foraminifera")
-        return Taxon(group, _listed("shortenings").isdisjoint(said), True)
+        return Taxon(group, listed_words("shortenings").isdisjoint(said), True)
     if len(first) < 3:
         return _shortened(text, first, rest) if rest else None
     # Only a species is in lower case after its genus, so `Pinus Lake` is no name.

@@ -30,23 +30,28 @@ class Product(NamedTuple):
     above: tuple[tuple[str, int], ...]
     below: tuple[tuple[str, int], ...]
 
-    def _factors(self) -> list[tuple[_Unit, int]]:
+    def factors(self) -> list[tuple[_Unit, int]]:
         signed = [*self.above, *((symbol, -power) for symbol, power in self.below)]
         return [(_tables()[1][symbol], power) for symbol, power in signed]
 
     @property
     def size(self) -> float:
         size = 1.0
-        for unit, power in self._factors():
+        for unit, power in self.factors():
             size *= unit.size**power
         return size
 
     @property
     def dimension(self) -> tuple[tuple[str, int], ...]:
-        powers: Counter[tuple[str, bool]] = Counter()
-        for unit, power in self._factors():
-            powers[unit.base, power > 0] += unit.power * power
-        return tuple(sorted((base, power) for (base, _), power in powers.items()))
+        return _dimension(self)
+
+
+@lru_cache(maxsize=1024)
+def _dimension(product: Product) -> tuple[tuple[str, int], ...]:
+    powers: Counter[tuple[str, bool]] = Counter()
+    for unit, power in product.factors():
+        powers[unit.base, power > 0] += unit.power * power
+    return tuple(sorted((base, power) for (base, _), power in powers.items()))
 
 
 @lru_cache(maxsize=1)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from paleoannot.locations import vocab_table
 from paleoannot.vocabulary.epochs import read_epoch
@@ -27,6 +27,7 @@ _THING_PER = re.compile(r".+?(/| per )(.+)")
 _DIMENSION_OF: dict[str, str] = {term: name for name, terms in _TABLE["dimensions"].items() for term in terms}
 
 
+@lru_cache(maxsize=1024)
 def dimension(term: str) -> str:
     """What a units term measures, in a word or two."""
     if term in _DIMENSION_OF or not (product := parse(term)):
@@ -52,8 +53,8 @@ class UnitsReader:
         products = {product: term for term in self._terms if (product := parse(term))}
         return products | {Product((("count", 1),), (("s", 1),)): "cps"}
 
-    def __call__(self, text: str) -> list[Match]:
-        found = self._whole(text) or (self._in_part(text) if letters(text) not in MISSING else [])
+    def __call__(self, text: str, partly: bool = True) -> list[Match]:
+        found = self._whole(text) or (self._in_part(text) if partly and letters(text) not in MISSING else [])
         return [match for match in found if match.term in self._terms]
 
     def _whole(self, text: str) -> list[Match]:

@@ -38,7 +38,7 @@ class Vocabulary:
         return self._matchers[field]
 
     def _understand_units(self, text: str) -> list[Match]:
-        return self.matcher(names.UNITS).understand(text)
+        return self.matcher(names.UNITS).understand(text, partly=False)
 
     def terms(self, field: str) -> Sequence[str]:
         return tuple(self.matcher(field).lexicon.terms)

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from paleoannot.columns.renaming import consequence
 from paleoannot.columns.respelling import doubt_about, safe_respelling
 from paleoannot.editing.draft import Draft
-from paleoannot.folder.standardize import standardize
 from paleoannot.lipd import read
+from paleoannot.questions.standardize import standardize
 from tests.columns.cases import AGE, AGES, YEARS, column, make_case
 from tests.folder.running import run
 from tests.lipd_files import columns_of, make_lipd, metadata_of

@@ -164,7 +164,7 @@ def test_another_scale_names_the_factor():
         (ARCHIVE, "spel", "Speleothem", ""),
         (NAME, "tempe", "temperature", ""),
         (NAME, "palmer", "PDSI", "Palmer Drought Severity Index"),
-        (PROXY, "testate a", "amoeba", "testate amoeba"),
+        (PROXY, "testat", "amoeba", "testate amoeba"),
     ],
 )
 def test_search_finds_a_term_as_it_is_typed(field, typed, term, via):
