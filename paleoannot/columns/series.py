@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+from paleoannot.columns.entry import column_shape
 from paleoannot.columns.roles import column_role
 from paleoannot.lipd import Column, Table
 
@@ -34,14 +35,18 @@ def short_number(number: float) -> str:
 
 def summarize(column: Column) -> Summary:
     if column not in _summaries:
-        numbers = [number for number in column.numbers() if number == number]
-        count = len(column.numbers())
-        texts = tuple(dict.fromkeys(filter(None, column.cells())))[:_SAMPLES] if column.text_count else ()
-        missing = count - len(numbers) - column.text_count
-        _summaries[column] = Summary(
-            count, missing, min(numbers, default=None), max(numbers, default=None), texts
-        )
+        _summaries[column] = _summary(column)
     return _summaries[column]
+
+
+def _summary(column: Column) -> Summary:
+    count = len(column.number_buffer)
+    if not column.text_count and (shape := column_shape(column)).has_numbers:
+        return Summary(count, count - shape.filled, shape.low, shape.high, ())
+    numbers = [number for number in column.numbers() if number == number]
+    texts = tuple(dict.fromkeys(filter(None, column.cells())))[:_SAMPLES] if column.text_count else ()
+    missing = count - len(numbers) - column.text_count
+    return Summary(count, missing, min(numbers, default=None), max(numbers, default=None), texts)
 
 
 def axes_of(table: Table, roles: Sequence[str] = ("time", "depth")) -> Iterator[Column]:

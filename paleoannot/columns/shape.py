@@ -1,7 +1,9 @@
 """What a column's values look like."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import filterfalse
+from math import isnan
+from operator import gt, lt
 from typing import Literal, NamedTuple
 
 Kind = Literal["unknown", "empty", "ids", "text", "flags", "row numbers", "numbers"]
@@ -29,14 +31,13 @@ class Shape(NamedTuple):
 
 def shape_of(numbers: Sequence[float], texts: Sequence[str] = ()) -> Shape:
     """`numbers` may hold NaN. `texts` are the cells that are neither numbers nor missing."""
-    known = [number for number in numbers if number == number]
+    known = [*filterfalse(isnan, numbers)]
     if len(texts) > len(known):
         return Shape(_kind_of_text(texts[:_SAMPLE]), len(known) + len(texts), has_text=True)
     if not known:
         return Shape("empty")
     sample = known[:: len(known) // _SAMPLE + 1]
-    rises = sum(a < b for a, b in pairwise(sample))
-    falls = sum(a > b for a, b in pairwise(sample))
+    rises, falls = (sum(map(order, sample, sample[1:])) for order in (lt, gt))
     is_steady = rises + falls > max(1, len(sample) / 2) and min(rises, falls) <= len(sample) / 20
     low, high, are_whole = min(known), max(known), all(number % 1 == 0 for number in sample)
     is_numbering = are_whole and len(known) > 3 and not falls and low in (0, 1)
