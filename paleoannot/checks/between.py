@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
-from paleoannot.checks.duplicates.pairs import Duplicate, find_duplicates
-from paleoannot.checks.duplicates.verdicts import Verdict, load_verdicts
+from paleoannot.checks.duplicates.pairs import Duplicate
 from paleoannot.checks.facts import Facts
 from paleoannot.checks.finding import Finding, Offer, quoted
 from paleoannot.checks.identifiers import is_placeholder, new_id, new_tsid
@@ -30,35 +28,20 @@ _PLACEHOLDER = register(
 _RECORDS_FOR_PLACEHOLDER = 3  # However it is spelt, a TSid that this many records share names none.
 
 
-class Comparison(NamedTuple):
-    findings: dict[Path, list[Finding]]
-    duplicates: list[Duplicate]  # With those marked as different, which raise no finding.
-    trouble: str  # Why stored verdicts could not be used, if they could not.
-
-
-def compare_files(
-    files: Mapping[Path, Facts],
-    duplicates: list[Duplicate] | None = None,
-    verdicts: Mapping[str, Verdict] | None = None,
-) -> Comparison:
-    """Pass the `duplicates` found earlier to spare the search: no edit changes a value."""
-    verdicts, trouble = load_verdicts() if verdicts is None else (verdicts, "")
-    found = find_duplicates(files) if duplicates is None else duplicates
-    duplicates = [replace(pair, verdict=verdicts.get(pair.key, "")) for pair in found]
-    copies = [pair for pair in duplicates if pair.verdict != "different"]
+def findings_between(files: Mapping[Path, Facts], copies: list[Duplicate]) -> dict[Path, list[Finding]]:
     findings = defaultdict(list)
-    for path, finding in (
-        *((pair.second, duplicate_finding(pair)) for pair in copies),
-        *sibling_findings(files, copies),
-        *_repeated_ids(files),
-        *_repeated_tsids(files, copies),
+    for path, finding in chain(
+        ((pair.second, _duplicate_finding(pair)) for pair in copies),
+        sibling_findings(files, copies),
+        _repeated_ids(files),
+        _repeated_tsids(files, copies),
     ):
         findings[path].append(finding)
-    return Comparison(dict(findings), duplicates, trouble)
+    return dict(findings)
 
 
-def duplicate_finding(pair: Duplicate) -> Finding:
-    advice = "you marked them as the same, so keep one" if pair.verdict else "compare them in the app"
+def _duplicate_finding(pair: Duplicate) -> Finding:
+    advice = "you marked them as the same, and " * bool(pair.verdict) + "`paleoannot duplicates` can keep one"
     message = f"{pair.first} holds the same record: {pair.reason}"
     return DUPLICATE.finding(Fault(message, other=pair.first, advice=advice), pair.second_column)
 

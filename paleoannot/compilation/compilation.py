@@ -27,9 +27,9 @@ if TYPE_CHECKING:
     from paleoannot.compilation.filtering import Suggestion
     from paleoannot.compilation.findings import Between, Checked, Compared
     from paleoannot.compilation.index import Found, Part, Pending
-    from paleoannot.compilation.packing import Packed
     from paleoannot.compilation.summaries import FileSummary, Row
     from paleoannot.editing.edits import Edit
+    from paleoannot.packing import Packed
 
 Result = TypeVar("Result")
 Edits = tuple["Edit", ...]
@@ -218,11 +218,11 @@ class Compilation:
         return self.report(path).findings
 
     def report(self, path: Path) -> Report:
-        from paleoannot.checks.folder import Report, as_report
+        from paleoannot.checks.folder import Report, unreadable
         from paleoannot.compilation.findings import report_of
 
         if (summary := self.files.get(path)) and summary.problem:
-            return as_report(path, PaleoannotError(summary.problem))
+            return unreadable(path, summary.problem)
         report = report_of(path, self._checked[path]) if path in self._checked else Report(path)
         report.findings += self._between[path].findings.value if path in self._between else []
         return report

@@ -1,24 +1,24 @@
 """What the checks find in each file and between files, as the index keeps it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from paleoannot.checks import check_dataset, completeness
-from paleoannot.checks.between import compare_files
+from paleoannot.checks.between import findings_between
 from paleoannot.checks.duplicates.pairs import Duplicate, Known, find_duplicates
 from paleoannot.checks.duplicates.verdicts import load_verdicts
 from paleoannot.checks.facts import Facts, facts_of
 from paleoannot.checks.finding import Finding
-from paleoannot.checks.folder import FolderCheck, Report, as_report
+from paleoannot.checks.folder import FolderCheck, Report, unreadable
 from paleoannot.checks.standards.checklist import Checklist, checklist
 from paleoannot.checks.standards.loading import Standard
 from paleoannot.compilation.index import Part, Pending, Result, keep, look_up, recalled
-from paleoannot.compilation.packing import Packed, digest_of, pack
 from paleoannot.compilation.tallies import RuleFindings, Tally, by_rule
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Dataset
+from paleoannot.packing import Packed, digest_of, pack
 from paleoannot.workers import WORTH_WORKERS
 
 _WORTH_WORKERS_WITH_PYLIPD = 30
@@ -94,7 +94,7 @@ def check_folder(
         worth = _WORTH_WORKERS_WITH_PYLIPD if with_pylipd else WORTH_WORKERS
         for path, results in look_up(parts, paths, pending, worth=worth):
             if isinstance(results, PaleoannotError):
-                yield as_report(path, results)
+                yield unreadable(path, results)
                 continue
             found = dict(zip(parts, results, strict=True))
             report, facts[path] = report_of(path, found[CHECKS].value), found[FACTS]
@@ -129,18 +129,17 @@ def compare(facts: Mapping[Path, Packed[Facts]]) -> tuple[Compared, str]:
     if earlier := recalled(place, inputs, Compared):
         return earlier.value, trouble
     files = {path: each.value for path, each in facts.items()}
-    comparison = compare_files(files, duplicates_among(facts, files), verdicts)
-    copies = {
-        p for pair in comparison.duplicates if pair.verdict != "different" for p in (pair.first, pair.second)
-    }
-    found = defaultdict(list, comparison.findings)
+    pairs = [replace(pair, verdict=verdicts.get(pair.key, "")) for pair in duplicates_among(facts, files)]
+    copies = [pair for pair in pairs if pair.verdict != "different"]
+    copied = {path for pair in copies for path in (pair.first, pair.second)}
+    found = {path: [] for path in copied} | findings_between(files, copies)
     between = [
-        Between(by_rule(found[path]), pack(found[path], list[Finding]), path in copies)
-        if path in found or path in copies
+        Between(by_rule(found[path]), pack(found[path], list[Finding]), path in copied)
+        if path in found
         else None
         for path in facts
     ]
-    compared = Compared(between, pack(comparison.duplicates, list[Duplicate]))
+    compared = Compared(between, pack(pairs, list[Duplicate]))
     if len(facts) > 1:
         keep(place, inputs, pack(compared, Compared))
     return compared, trouble

@@ -13,10 +13,10 @@ from typing import Any, Generic, TypeVar, get_type_hints
 from paleoannot import locations
 from paleoannot.compilation import stamps
 from paleoannot.compilation.cache import Entry, recall, remember
-from paleoannot.compilation.packing import Packed, digest_of, identity_of, is_readable, pack
 from paleoannot.editing.edits import Edit
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import limits, read
+from paleoannot.packing import Packed, digest_of, identity_of, is_readable, pack
 from paleoannot.vocabulary.vocabulary import forget_loaded
 from paleoannot.workers import WORTH_WORKERS, for_each_file
 

@@ -16,9 +16,9 @@ from paleoannot.compilation.compilation import Compilation
 from paleoannot.compilation.filtering import Filter
 from paleoannot.compilation.findings import duplicates_among
 from paleoannot.compilation.index import Pending, keep, recalled
-from paleoannot.compilation.packing import Packed, digest_of, pack
 from paleoannot.compilation.summaries import Row
 from paleoannot.compilation.values import VALUES, Points, points_of, why_undated
+from paleoannot.packing import Packed, digest_of, pack
 from paleoannot.text import counted
 
 Progress = Callable[[Iterable[Path]], Iterable[Path]]

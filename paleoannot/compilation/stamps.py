@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from paleoannot import locations
-from paleoannot.compilation.packing import digest_of
+from paleoannot.packing import digest_of
 
 _WORTH_REMEMBERING = 1_000_000  # Bytes. A model is digested once, and not for every batch of files.
 _large: dict[tuple[object, ...], bytes] = {}

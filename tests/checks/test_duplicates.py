@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from paleoannot.checks.duplicates.candidates import NEIGHBOURS
 from paleoannot.checks.duplicates.pairs import find_duplicates
 from paleoannot.checks.duplicates.series import as_series
-from paleoannot.checks.duplicates.verdicts import remember_verdict
+from paleoannot.checks.duplicates.verdicts import remember_verdicts
 from paleoannot.checks.facts import facts_of
 from paleoannot.compilation.findings import check_folder
 from paleoannot.lipd import read
@@ -151,12 +151,12 @@ def test_extreme_values_raise_nothing(tmp_path, recwarn):
 def test_a_verdict_outlives_a_rename_and_an_edit(tmp_path):
     paths = [record(tmp_path / f"{name}.lpd", VALUES + shift) for shift, name in enumerate("ab")]
     [pair] = check_folder(paths).duplicates
-    remember_verdict(pair.key, "same")
+    remember_verdicts([pair.key], "same")
     assert "you marked them as the same" in duplicates(tmp_path)[0]["message"]
-    remember_verdict(pair.key, "different")
+    remember_verdicts([pair.key], "different")
     run_cli("set", "notes", "checked", paths[0].rename(tmp_path / "z.lpd"))
     assert duplicates(tmp_path) == []
-    remember_verdict(pair.key, "")
+    remember_verdicts([pair.key], "")
     assert len(duplicates(tmp_path)) == 1
 
 

@@ -289,7 +289,7 @@ def test_a_second_check_reads_and_compares_nothing_and_says_the_same(copies, mon
     first = check_folder(copies, standards=standards)
     assert len(first.duplicates) == 3
     monkeypatch.setattr(index, "read", None)
-    monkeypatch.setattr(findings, "compare_files", None)
+    monkeypatch.setattr(findings, "findings_between", None)
     assert check_folder(copies, standards=standards) == first
 
 

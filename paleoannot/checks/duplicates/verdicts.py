@@ -29,10 +29,6 @@ def load_verdicts() -> tuple[dict[str, Verdict], str]:
         return {}, set_aside(_path(), _WHAT, error)
 
 
-def remember_verdict(key: str, verdict: Verdict) -> None:
-    remember_verdicts([key], verdict)
-
-
 def remember_verdicts(keys: Iterable[str], verdict: Verdict) -> None:
     """An empty verdict takes the last one back. Raises PaleoannotError."""
     with taking_turns(_path()):
