@@ -2,6 +2,7 @@
 
 from paleoannot.editing.edits import Edit
 from paleoannot.schema.address import Address
+from paleoannot.schema.past import SLOTS, past_terms
 
 
 def plain_edit(field, value, column="", item=0, adds=(), was=None, anchor=""):
@@ -21,6 +22,8 @@ _SAMPLES = {
 
 def sample_value(field):
     """Text that the field takes, that is in no vocabulary, and that reads back as it is."""
+    if field.type == "past":
+        return next(iter(past_terms(SLOTS[field.key])))
     if field.type == "integer":
         return str(int(field.least) + 6)
     return _SAMPLES.get(field.type, f'swept "δ" ‰ {field.key}')

@@ -8,7 +8,7 @@ from paleoannot.editing.as_read import AsRead, Mark
 from paleoannot.editing.values import written_form
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.changelog import Change
-from paleoannot.lipd.keys import Node, as_text, listed, nodes
+from paleoannot.lipd.keys import Node, as_text, keys_for, listed, nodes
 from paleoannot.lipd.places import AXES, items_of, keys_of
 from paleoannot.schema.address import Address
 from paleoannot.schema.fields import COLUMN_OWNERS, DATASET_OWNERS, LISTS, fields_of
@@ -49,6 +49,8 @@ def _compare(
     nested = {key for each in inner for side in (old, new) for key in keys_of(side, each)}
     for key in old | new:
         before, after = old.get(key), new.get(key)
+        if owner == "dataset" and key in _section_keys(new):  # Edits of tables give their own account.
+            continue
         if key in nested:
             before, after = _without_objects(before), _without_objects(after)
         elif before is after:
@@ -84,6 +86,10 @@ def _compare_items(
     if order != sorted(order):
         was, now = (", ".join(map(str, each)) for each in (sorted(order), order))
         yield _Difference(f"{owner}_order", was, now, Mark(owner, "choice"), 0)
+
+
+def _section_keys(root: Node) -> list[str]:
+    return [*keys_for(root, "paleoData"), *keys_for(root, "chronData")]
 
 
 def _without_objects(value: Any) -> list[Any]:

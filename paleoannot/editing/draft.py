@@ -1,5 +1,6 @@
 """A data set with edits on it. Every change to a file goes through `apply` and then `save`."""
 
+import json
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -15,11 +16,14 @@ from paleoannot.editing.edits import Edit, RefusedEditError, refusal, standard_f
 from paleoannot.editing.guards import objection
 from paleoannot.editing.links import Links
 from paleoannot.editing.placing import Placing
+from paleoannot.editing.table_edits import TableEdits
+from paleoannot.editing.tables import TABLES, adding
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.changelog import Change, with_entry
 from paleoannot.lipd.keys import text_of
-from paleoannot.lipd.new_tables import NewTable, with_tables
+from paleoannot.lipd.new_tables import NewTable
 from paleoannot.lipd.places import node_at
+from paleoannot.lipd.pruning import as_saved
 from paleoannot.locations import vocab_table
 from paleoannot.schema.address import Address
 from paleoannot.schema.values import NoValue, Value
@@ -39,13 +43,23 @@ class Saved:
 class Draft:
     def __init__(self, dataset: Dataset, edits: Iterable[Edit] = ()) -> None:
         self.dataset = dataset
-        self.new_tables: list[NewTable] = []  # Written by the save, and columns only after it.
         self._as_read = AsRead()
+        self._tables = TableEdits(dataset, self._as_read)
         self.reset(edits)
+
+    @property
+    def new_tables(self) -> list[NewTable]:
+        return []
+
+    @new_tables.setter
+    def new_tables(self, tables: list[NewTable]) -> None:
+        if tables:
+            self.apply(adding(tables))
 
     def reset(self, edits: Iterable[Edit] = ()) -> None:
         """Go back to the file as read, then make `edits`. Those that do not fit go to `refused`."""
         self._as_read.restore()
+        self._tables.reset()
         self.dataset.revision += 1
         vars(self.dataset).pop("tsid_counts", None)
         vars(self).pop("_links", None)
@@ -61,11 +75,23 @@ class Draft:
 
     def apply(self, edit: Edit) -> None:
         """Make the edit, or raise RefusedEditError and change nothing."""
+        if edit.address == TABLES:
+            self._tables.apply(edit)
+            vars(self).pop("_links", None)
+        else:
+            self._apply_to_field(edit)
+        self.dataset.revision += 1
+        self.edits.append(edit)
+
+    def _apply_to_field(self, edit: Edit) -> None:
         target = self._target(edit)
         checked = self._checked(target, edit)
         address = edit.address
         if edit.kind == "kept":
             self._placing(target).keep(address, edit.text)
+        elif edit.data:
+            self._placing(target).copy(address, json.loads(edit.data), _mark_of(edit))
+            vars(self).pop("_links", None)
         elif not address.is_whole_item:
             self._set(target, checked)
         elif isinstance(edit.value, int):
@@ -77,12 +103,10 @@ class Draft:
             added = Edit(Address(address.column, field, item), value, edit.kind)
             if not target.answer(field, item) and not objection(target, added):
                 self._set(target, added)
-        self.dataset.revision += 1
-        self.edits.append(edit)
 
     def changes(self) -> list[Change]:
         """Every difference from the file, so that a review shows all that a save writes."""
-        return [*changes_in(self.dataset, self._as_read), *(table.change for table in self.new_tables)]
+        return [*self._tables.changes(), *changes_in(self.dataset, self._as_read)]
 
     def save(self, target: Path | None = None) -> Saved:
         """Write to `target`, or in place. With no changes the file is untouched and a target is its copy."""
@@ -97,7 +121,7 @@ class Draft:
                     stream.write(self.dataset.archive.data)
             return Saved(target, [], self.refused)
         faults = Bag(self.dataset.archive).verify().damage()
-        metadata, members = with_tables(self.dataset, self.new_tables)
+        metadata, members = as_saved(self.dataset)
         write(self.dataset, with_entry(metadata, changes, load_settings().curator, faults), target, members)
         warnings = [f"{path}: before this save, {fault}; the changelog records that" for fault in faults]
         return Saved(target, changes, self.refused + warnings, self.dataset.name, tuple(self.edits))
@@ -106,7 +130,8 @@ class Draft:
         if not edit.column:
             return self.dataset
         column = self.dataset.by_position.get(edit.column)
-        if column is None or edit.anchor not in ("", column.tsid, column.header, *self._read_as(column)):
+        known_as = ("", column.tsid, column.header, *self._read_as(column)) if column else ()
+        if column is None or column.is_removed or edit.anchor not in known_as:
             raise refusal(self.dataset, f"column {edit.column} is no longer {edit.anchor or 'there'}")
         return column
 
@@ -116,11 +141,12 @@ class Draft:
 
     def _checked(self, target: Dataset | Column, edit: Edit) -> Edit:
         """The edit with its value in the field's type."""
-        value = edit.value if edit.kind == "kept" else typed_value(target, edit.address, edit.value)
+        is_as_given = edit.kind == "kept" or edit.data
+        value = edit.value if is_as_given else typed_value(target, edit.address, edit.value)
         reason = ""
         if edit.field in ("pub.type", "pub.citeKey") and not edit.was:  # It may only have followed the rest.
             edit = replace(edit, was=None)
-        if isinstance(target, Column) and edit.kind != "kept":
+        if isinstance(target, Column) and not is_as_given:
             # These two can change with another column's edit, which is not the file moving on.
             if edit.field == names.SOURCE and edit.was == text_of(
                 self._as_read.before(target.raw), edit.field
@@ -149,7 +175,7 @@ class Draft:
     def _set(self, target: Dataset | Column, edit: Edit) -> None:
         """Write the value, and what follows from it."""
         address, value = edit.address, edit.value
-        mark = Mark(edit.field, "bookkeeping" if address.definition.bookkeeping else edit.kind)
+        mark = _mark_of(edit)
         if isinstance(target, Dataset):
             self._placing(target).put(address, value, mark)
             return
@@ -201,6 +227,10 @@ class Draft:
             self._follow(
                 column, Address(column.id, names.SCOPE, item), scope, mark._replace(field=names.SCOPE)
             )
+
+
+def _mark_of(edit: Edit) -> Mark:
+    return Mark(edit.field, "bookkeeping" if edit.address.definition.bookkeeping else edit.kind)
 
 
 def _scope_of(variable: str) -> str:

@@ -1,5 +1,6 @@
 """The one kind of change that the app and every command make."""
 
+import json
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
@@ -7,6 +8,7 @@ from paleoannot import names
 from paleoannot.editing.links import reference_to
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Column, Dataset
+from paleoannot.lipd.keys import as_text
 from paleoannot.schema.address import Address, split_number
 from paleoannot.schema.values import Value, no_value, parse_value, value_text
 from paleoannot.vocabulary import Match, load_vocabulary
@@ -44,6 +46,7 @@ class Edit:
     # What the edit was made on. If either differs when it is applied, the file has moved on.
     was: str | None = None
     anchor: str = ""
+    data: str = ""  # As JSON, a value to store just as it is, or what is to be done to the tables.
 
     @property
     def column(self) -> str:
@@ -59,14 +62,14 @@ class Edit:
 
     def to_json(self) -> dict[str, Any]:
         rest = {"value": self.value, "kind": self.kind, "adds": self.adds, "was": self.was}
-        return self.address._asdict() | rest | {"anchor": self.anchor}
+        return self.address._asdict() | rest | {"anchor": self.anchor, "data": self.data}
 
     @classmethod
     def from_json(cls, stored: Any) -> "Edit":
         """Also reads version 1, which had no kind. Raises ValueError for anything that is not an edit."""
         if isinstance(stored, dict) and "interpretation" in stored:
             stored = {"item": stored["interpretation"], "kind": "choice", **stored}
-        match stored:
+        match {"data": "", **stored} if isinstance(stored, dict) else stored:
             case {
                 "column": str(column),
                 "field": str(field),
@@ -76,11 +79,13 @@ class Edit:
                 "adds": list(adds),
                 "was": str() | None as was,
                 "anchor": str(anchor),
+                "data": str(data),
             } if kind in get_args(Kind) and all(_is_texts(pair) and len(pair) == 2 for pair in adds):
                 if isinstance(value, list) and not _is_texts(value):
                     raise ValueError("an edit holds a list of something other than names")
                 typed = tuple(value) if isinstance(value, list) else value
-                return cls(Address(column, field, item), typed, kind, tuple(map(tuple, adds)), was, anchor)
+                address = Address(column, field, item)
+                return cls(address, typed, kind, tuple(map(tuple, adds)), was, anchor, data)
         raise ValueError("an edit lacks a part, or has one of the wrong type")
 
 
@@ -145,7 +150,15 @@ def make_edit(
     for match in (standard_form(address.field, was), typed):
         if match and match.term == value and match.kind == "adds":
             adds |= match.adds
-    return Edit(address, value, kind, tuple(adds.items()), was, column.tsid or column.header)
+    return Edit(address, value, kind, tuple(adds.items()), was, column.anchor)
+
+
+def copy_edit(target: Dataset | Column, field: str, value: Any, item: int = 0) -> Edit:
+    """Store another file's JSON value under any key, with nothing to follow from it. None removes the key."""
+    column = target if isinstance(target, Column) else None
+    address, anchor = Address(column.id if column else "", field, item), column.anchor if column else ""
+    was = current_value(target, field, item)
+    return Edit(address, as_text(value), was=was, anchor=anchor, data=json.dumps(value))
 
 
 def keep_edit(target: Dataset | Column, field: str, item: int = 0) -> Edit:
@@ -153,7 +166,7 @@ def keep_edit(target: Dataset | Column, field: str, item: int = 0) -> Edit:
     column = target if isinstance(target, Column) else None
     address = Address(column.id if column else "", *split_number(field, item))
     text = target.get(address.field, address.item)
-    return Edit(address, text, "kept", was=text, anchor=column.tsid or column.header if column else "")
+    return Edit(address, text, "kept", was=text, anchor=column.anchor if column else "")
 
 
 def membership_edit(column: Column, compilation: str, is_member: bool = True) -> Edit:

@@ -36,6 +36,8 @@ def objection(target: Dataset | Column, edit: Edit) -> str:
     current = current_value(target, edit.field, address.item)
     if edit.was not in (None, current) and current != text:
         return f"{address.name} is now '{current}', no longer '{edit.was}'"
+    if edit.data:
+        return _no_room(top, address.definition, address.item, edit.data == "null")
     if edit.kind == "kept":
         return "" if text and text == target.get(edit.field, address.item) else "it has no such text to keep"
     if address.is_whole_item:

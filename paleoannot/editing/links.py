@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -92,6 +92,19 @@ def _references(column: Column) -> Iterator[tuple[str, int, int | None, Any]]:
 def sources_of(column: Column) -> list[Column]:
     """Every column that it is inferred from."""
     return [source for *_, reference in _references(column) if (source := column.find_source(reference))]
+
+
+def cut_links(column: Column, doomed: Container[Column], as_read: AsRead) -> None:
+    """A name that was left behind could come to mean another column."""
+    for key in keys_for(column.raw, names.SOURCE):
+        references = [reference for each, *_, reference in _references(column) if each == key]
+        staying = [each for each in references if column.find_source(each) not in doomed]
+        if len(staying) < len(references):
+            as_read.touch(column.raw)
+            if staying:
+                column.raw[key] = staying if isinstance(column.raw[key], list) else ", ".join(staying)
+            else:
+                del column.raw[key]
 
 
 def _viewpoint(inferred: Column, text: str) -> object:

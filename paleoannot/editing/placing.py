@@ -62,6 +62,23 @@ class Placing:
         if node is not self.top and had_entries:
             self._drop_if_empty(field.owner)
 
+    def copy(self, address: Address, value: Any, mark: Mark) -> None:
+        field = address.definition
+        node = node_at(self.top, field.owner, address.item)
+        if node is None and value is None:
+            return
+        node = self._add(self.top, field.owner) if node is None else node
+        self.as_read.touch(node)
+        if field.owner == "geo" and not keys_for(node, field.key):
+            self.as_read.touch(node := node_at(node, "properties") or node)
+        keys = keys_for(node, field.key) or [field.written_as or field.key]
+        for key in keys:
+            if value is None:
+                node.pop(key, None)
+            else:
+                node[key] = value
+        self._mark(node, keys, mark)
+
     def keep(self, address: Address, text: str) -> None:
         node, key = kept_place(self.top, address)
         self.as_read.touch(node)

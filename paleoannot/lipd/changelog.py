@@ -13,11 +13,13 @@ from paleoannot.schema.address import Address
 _VERSION = re.compile(r"v?(\d{1,9})(?:\.(\d{1,9}))?(?:\.(\d{1,9}))?", re.IGNORECASE)
 _SENTENCE = re.compile(
     r"(?s)(?:(?P<name>.*?) \((?P<tsid>[^()]*)\): )?(?:paleoData_|chronData_)?(?P<key>[\w.]+): "
-    r"'(?P<old>.*?)' has been replaced by '(?P<new>.*)'"
+    r"'(?P<old>.*?)' (?:has been replaced by '(?P<new>.*)'|was added|was removed)"
 )
 _LONGEST_SENTENCE = 5000  # Matching is quadratic at worst.
 _ROOT_CATEGORIES = {"geo": "Geographic", "pub": "Publication", "funding": "Funding"}
 _COLUMN_CATEGORIES = {"interpretation": "Interpretation", "calibration": "Calibration"}
+VALUES, COLUMN = "values", "column"  # The keys of a change to a column's values, and to the whole of it.
+_DATA_KEYS = (VALUES, COLUMN, "paleoData", "chronData")
 # Version 0.1.0 did not write it, which is how `check` knows the changes that it made.
 SOFTWARE_KEY = "software"
 # Starts the note on faults that a rebuilt manifest would otherwise hide.
@@ -38,15 +40,23 @@ class Change:
     address: Address | None = None  # The field that was edited; none for a key that only follows one.
 
     @property
+    def is_of_data(self) -> bool:
+        return self.key in _DATA_KEYS
+
+    @property
     def category(self) -> str:
+        section = "Chron" if (self.column or self.key).startswith("c") else "Paleo"
+        if self.is_of_data:
+            return f"{section}Data {'values' if self.key == VALUES else 'table'}"
         if not self.column:
             return f"{_ROOT_CATEGORIES.get(self._owner, 'Base')} metadata"
-        section = "Chron" if self.column.startswith("c") else "Paleo"
         return f"{section} {_COLUMN_CATEGORIES.get(self._owner, 'Column')} metadata"
 
     @property
     def sentence(self) -> str:
         replaced = f"{self.key}: '{self.old}' has been replaced by '{self.new}'"
+        if self.is_of_data and not (self.old and self.new):
+            replaced = f"{self.key}: '{self.old or self.new}' was {'removed' if self.old else 'added'}"
         if not self.column:
             return replaced
         section = "chronData_" if self.column.startswith("c") else "paleoData_"
@@ -71,6 +81,8 @@ def with_entry(metadata: Node, changes: Sequence[Change], curator: str, bag_faul
         (tuple(map(int, m.groups("0"))) for text in written if (m := _VERSION.match(text))), default=None
     )
     entry: Node = {"version": f"{last[0]}.{last[1]}.{last[2] + 1}" if last else "1.0.0"}
+    if last and any(change.is_of_data for change in changes):
+        entry["version"] = f"{last[0]}.{last[1] + 1}.0"
     if (found := _VERSION.fullmatch(chosen)) and tuple(map(int, found.groups("0"))) > (last or ()):
         entry["version"] = chosen
     if last:

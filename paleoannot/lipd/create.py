@@ -22,6 +22,11 @@ def csv_of(columns: Iterable[Sequence[str]]) -> bytes:
     return text.getvalue().encode(errors="replace")
 
 
+def compression_for(data: bytes) -> int:
+    """On a large table of numbers, the usual level takes several times as long to save a tenth."""
+    return 1 if len(data) > limits.MEGABYTE else 6
+
+
 def create(path: Path, metadata: Node, csvs: dict[str, bytes], replace: bool = False) -> None:
     """Write the file whole or not at all."""
 
@@ -48,7 +53,7 @@ def create(path: Path, metadata: Node, csvs: dict[str, bytes], replace: bool = F
         for name, data in (members | tags | {"tagmanifest-md5.txt": _manifest(tags)}).items():
             info = zipfile.ZipInfo(f"bag/{name}", datetime.now().timetuple()[:6])
             info.external_attr = 0o644 << 16
-            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED, compression_for(data))
 
 
 def _manifest(members: dict[str, bytes]) -> bytes:

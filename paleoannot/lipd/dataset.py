@@ -9,7 +9,7 @@ from typing import Any
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import json_text, limits
 from paleoannot.lipd.archive import Archive
-from paleoannot.lipd.keys import Node, as_number, keys_for, listed, text_of, value_of
+from paleoannot.lipd.keys import Node, as_number, keys_for, listed, nodes, text_of, value_of
 from paleoannot.lipd.places import answer_at, is_kept_at, items_of, node_at, text_at
 from paleoannot.lipd.table import Column, Table, column_entries
 from paleoannot.text import decode_with_encoding
@@ -40,15 +40,38 @@ class Dataset:
             raise PaleoannotError(f"{self.path}: not a LiPD file: its metadata is not a JSON object")
         self.metadata: Node = metadata
         self.revision = 0  # Raised by every edit, so that what is worked out from the metadata can be kept.
+        self.staged: dict[str, bytes] = {}  # The CSVs that unsaved edits made, by their tables' filenames.
+        # The ids of columns, tables and models that go with the save. Until then, the rest keep theirs.
+        self.removed: set[str] = set()
+        self.find_tables()
+
+    def find_tables(self) -> None:
+        """Call it again when a table or its values have changed."""
         # Every place that should hold a table, by id, whatever it does hold.
         self.table_entries = dict(self._table_entries())
         tables = {id: raw for id, raw in self.table_entries.items() if isinstance(raw, dict)}
         if len(tables) + sum(len(column_entries(raw)) for raw in tables.values()) > limits.COLUMNS:
             raise PaleoannotError(f"{self.path}: too large: over the limit of {limits.COLUMNS:,} columns")
-        self.tables = [Table(self, id, raw) for id, raw in tables.items()]
+        every = [Table(self, id, raw) for id, raw in tables.items()]
+        self.tables = [table for table in every if table.id not in self.removed]
         self.columns = [column for table in self.tables for column in table.columns]
         self.paleo_columns = [column for column in self.columns if not column.is_chron]
-        self.by_position = {column.id: column for column in self.columns}
+        self.by_position = {column.id: column for table in every for column in table.described}
+        vars(self).pop("tsid_counts", None)
+
+    def has_csv(self, filename: str) -> bool:
+        return filename in self.staged or bool(self.archive.find(filename))
+
+    def csv(self, filename: str) -> bytes:
+        """With any unsaved edits. Raises PaleoannotError."""
+        if filename in self.staged:
+            return self.staged[filename]
+        if not (member := self.archive.find(filename)):
+            raise PaleoannotError(f"{self.path}: {filename} is not in the file")
+        if self.archive.size(member) > limits.TABLE_BYTES:
+            limit = f"{limits.TABLE_BYTES:,} bytes for a table"
+            raise PaleoannotError(f"{self.path}: {filename} is over the limit of {limit}")
+        return self.archive.read(member)
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}, {len(self.columns)} columns>"
@@ -89,6 +112,17 @@ class Dataset:
         for key, prefix in _SECTIONS.items():
             for number, section in enumerate(listed(value_of(self.metadata, key)), 1):
                 yield f"{prefix}{number}", section
+
+    @property
+    def models(self) -> dict[str, Node]:
+        """By ids such as `c1.m1`."""
+        return {
+            f"{id}.m{number}": model
+            for id, section in self.sections
+            if isinstance(section, dict)
+            for number, model in enumerate(nodes(value_of(section, "model")), 1)
+            if f"{id}.m{number}" not in self.removed
+        }
 
     @property
     def name(self) -> str:

@@ -13,6 +13,7 @@ _OLD_KEYS = {
     "paleoData": ("measurements",),
     "chronData": ("chronology",),
     "measurementTable": ("paleoMeasurementTable", "chronMeasurementTable"),
+    "model": ("chronModel", "paleoModel"),
     "tableName": ("paleoDataTableName", "chronDataTableName", "measurementTableName", "measTableName"),
 }
 _INTERPRETATION_KEYS = ("interpretation", "climateinterpretation", "isotopeinterpretation")

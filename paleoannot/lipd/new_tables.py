@@ -1,8 +1,10 @@
 """Adding tables to a file: measurements, and the dates, summary and ensemble of an age model's run."""
 
-from collections.abc import Iterable
-from copy import deepcopy
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Literal
 
 from paleoannot.errors import PaleoannotError
@@ -10,7 +12,8 @@ from paleoannot.lipd.changelog import Change
 from paleoannot.lipd.dataset import Dataset
 from paleoannot.lipd.keys import Node, keys_for, listed, nodes, text_of, value_of
 
-TableKind = Literal["measurement", "summary", "ensemble"]
+TableKind = Literal["measurement", "summary", "ensemble", "distribution"]
+Touch = Callable[[Node], object]  # Told of each object before it is changed.
 
 
 @dataclass(frozen=True)
@@ -46,29 +49,43 @@ def put_table(section: Node, table: NewTable) -> None:
         holder["method"] = table.method
 
 
-def with_tables(dataset: Dataset, tables: list[NewTable]) -> tuple[Node, dict[str, bytes]]:
-    """The metadata with the tables in last sections of their own, and the CSVs to put beside it.
+def add_tables(dataset: Dataset, tables: list[NewTable], touch: Touch, into: str = "") -> None:
+    """Put them in the section with the id `into`, or else in last sections of their own.
 
     A run that the file already holds is completed where it stands, as after a question about it is answered.
     """
-    metadata, members = dict(dataset.metadata), dict[str, bytes]()
     for group in in_sections(tables):
-        key = next(iter(keys_for(metadata, group[0].section)), group[0].section)
-        metadata[key] = sections = [*listed(metadata.get(key))]
-        at = next((at for at, each in enumerate(sections) if _holds_run(dataset, each, group)), len(sections))
-        sections[at : at + 1] = [deepcopy(sections[at]) if at < len(sections) else {}]
+        sections = {id: each for id, each in dataset.sections if isinstance(each, dict)}
+        run = next((each for each in sections.values() if _holds_run(dataset, each, group)), None)
+        fresh: Node = {}
         for table in group:
-            filename = text_of(table.description, "filename")
-            if twin := _twin(dataset, sections[at], table):
-                _take_units(twin, table.description)
-            elif dataset.archive.find(filename) or filename in members:
-                raise PaleoannotError(
-                    f"{dataset.path}: not saved: it already holds a table called {filename}"
-                )
+            if run and (twin := _twin(dataset, run, table)):
+                _take_units(twin, table.description, touch)
             else:
-                put_table(sections[at], table)
-                members[filename] = table.csv
-    return metadata, members
+                table.description["filename"] = name = free_name(dataset, table.description["filename"])
+                dataset.staged[name] = table.csv
+                put_table(fresh, table)
+        if run and "model" in fresh:
+            _extend(nodes(run["model"])[0], fresh.pop("model")[0], touch)
+        section = run or sections.get(into)
+        if section and not keys_for(section, "columns"):
+            _extend(section, fresh, touch)
+        else:
+            _extend(dataset.metadata, {group[0].section: [fresh]}, touch)
+
+
+def free_name(dataset: Dataset, filename: str) -> str:
+    """One that no CSV of the file has, and that leads into no folder."""
+    name = re.sub(r"(?i)\.csv$|.*[/\\]", "", filename) or "table"
+    names = (f"{name}{f'-{number}' * (number > 1)}.csv" for number in count(1))
+    return next(name for name in names if not dataset.has_csv(name))
+
+
+def _extend(node: Node, more: Node, touch: Touch) -> None:
+    touch(node)
+    for name, items in more.items():
+        key = next(iter(keys_for(node, name)), name)
+        node[key] = [*listed(node.get(key)), *items] if isinstance(items, list) else items
 
 
 def _holds_run(dataset: Dataset, section: object, group: list[NewTable]) -> bool:
@@ -81,17 +98,14 @@ def _twin(dataset: Dataset, section: Node, table: NewTable) -> Node | None:
     """The table of that section with the very same values."""
     holders = [section] if table.kind == "measurement" else nodes(section.get("model"))[:1]
     for each in (node for holder in holders for node in nodes(value_of(holder, f"{table.kind}Table"))):
-        member = dataset.archive.find(text_of(each, "filename"))
-        if (
-            member
-            and dataset.archive.size(member) == len(table.csv)
-            and dataset.archive.read(member) == table.csv
-        ):
-            return each
+        with suppress(PaleoannotError):
+            if dataset.csv(text_of(each, "filename")) == table.csv:
+                return each
     return None
 
 
-def _take_units(old: Node, new: Node) -> None:
+def _take_units(old: Node, new: Node, touch: Touch) -> None:
     for column, stated in zip(nodes(old.get("columns")), new["columns"], strict=False):
         if stated.get("units") and not text_of(column, "units"):
+            touch(column)
             column |= {key: stated[key] for key in ("variableName", "units")}

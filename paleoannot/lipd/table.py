@@ -5,12 +5,12 @@ from __future__ import annotations
 import csv
 import math
 from array import array
+from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from paleoannot import names
 from paleoannot.errors import PaleoannotError
-from paleoannot.lipd import limits
 from paleoannot.lipd.compilations import compilations_of
 from paleoannot.lipd.csv_values import Sheet, read_sheet, to_numbers
 from paleoannot.lipd.keys import (
@@ -25,10 +25,13 @@ from paleoannot.lipd.keys import (
     value_of,
 )
 from paleoannot.lipd.places import answer_at, is_kept_at, text_at
+from paleoannot.tables.numbers import in_plain_notation
 from paleoannot.text import decode
 
 if TYPE_CHECKING:
     from paleoannot.lipd.dataset import Dataset
+
+NO_VALUE = "NaN"
 
 
 def column_entries(table: Node) -> list[Any]:
@@ -40,17 +43,20 @@ def column_entries(table: Node) -> list[Any]:
 
 
 class Table:
-    def __init__(self, dataset: Dataset, id: str, raw: Node) -> None:
+    def __init__(self, dataset: Dataset, id: str, raw: Node, csv: bytes | None = None) -> None:
+        """Give the `csv` of a table that is not in the data set."""
         self.dataset = dataset
+        self._csv = csv
         self.id = id
         self.raw = raw
         self.is_chron = id.startswith("c")
         self.entries = column_entries(raw)
-        self.columns = [
+        self.described = [
             Column(self, position, entry)
             for position, entry in enumerate(self.entries, 1)
             if isinstance(entry, dict)
         ]
+        self.columns = [column for column in self.described if column.id not in dataset.removed]
 
     @property
     def name(self) -> str:
@@ -60,10 +66,14 @@ class Table:
     def filename(self) -> str:
         return text_of(self.raw, "filename")
 
+    @property
+    def label(self) -> str:
+        return f"table {self.id}" + (f" ({name})" if (name := self.name or self.filename) else "")
+
     @cached_property
     def width(self) -> int:
         """How many CSV columns the metadata describes."""
-        return max([len(self.entries), *(max(column.csv_numbers) for column in self.columns)])
+        return max([len(self.entries), *(max(column.csv_numbers) for column in self.described)])
 
     @property
     def sheet(self) -> Sheet:
@@ -74,24 +84,33 @@ class Table:
         """Why the CSV could not be read, if it could not."""
         return self._loaded[1]
 
+    def csv_columns(self) -> list[list[str]]:
+        """Every column of the CSV, described or not, fit to be written again. Raises PaleoannotError."""
+        sheet, problem = self._read(range(1, max([self.width, *self.sheet.widths]) + 1))
+        if problem:
+            raise PaleoannotError(f"{self.dataset.path}: {self.label}: {problem}")
+        # A row of empty cells would be read as no row.
+        columns = [[cell or NO_VALUE for cell in sheet.cells(number)] for number in sheet.runs]
+        return [in_plain_notation(cells, True) for cells in columns] if sheet.decimal_comma else columns
+
     @cached_property
     def _loaded(self) -> tuple[Sheet, str]:
-        archive = self.dataset.archive
+        return self._read({number for column in self.described for number in column.csv_numbers[:1]})
+
+    def _read(self, wanted: Collection[int]) -> tuple[Sheet, str]:
         if not self.filename:
             is_inline = any("values" in column.raw for column in self.columns)
             return Sheet(), "" if is_inline or not self.columns else "it names no CSV file"
-        if not (member := archive.find(self.filename)):
-            return Sheet(), f"{self.filename} is not in the file"
-        if archive.size(member) > limits.TABLE_BYTES:
-            return Sheet(), f"{self.filename} is over the limit of {limits.TABLE_BYTES:,} bytes for a table"
-        wanted = {number for column in self.columns for number in column.csv_numbers[:1]}
-        declared = [name for column in self.columns for name in (column.name, column.header)]
+        declared = [name for column in self.described for name in (column.name, column.header)]
         try:
-            return read_sheet(decode(archive.read(member)), wanted, self.width, declared), ""
+            data = self.dataset.csv(self.filename) if self._csv is None else self._csv
+            return read_sheet(decode(data), wanted, self.width, declared), ""
         except MemoryError:
             return Sheet(), f"there is not enough memory to read {self.filename}"
-        except (PaleoannotError, csv.Error, UnicodeError) as error:
-            return Sheet(), f"{self.filename} cannot be read: {str(error).removeprefix(f'{archive.path}: ')}"
+        except PaleoannotError as error:
+            return Sheet(), str(error).removeprefix(f"{self.dataset.path}: ")
+        except (csv.Error, UnicodeError) as error:
+            return Sheet(), f"{self.filename} cannot be read: {error}"
 
 
 class Column:
@@ -119,6 +138,10 @@ class Column:
         return is_kept_at(self.raw, field, interpretation, self.id)
 
     @property
+    def is_removed(self) -> bool:
+        return not self.dataset.removed.isdisjoint((self.id, self.table.id))
+
+    @property
     def tsid(self) -> str:
         return self.get("TSid")
 
@@ -130,6 +153,11 @@ class Column:
     def header(self) -> str:
         """The name as the author wrote it."""
         return self.get("variableNameOriginal") or self.name
+
+    @property
+    def anchor(self) -> str:
+        """By which an edit knows that it is still this column."""
+        return self.tsid or self.header
 
     @property
     def interpretations(self) -> list[Node]:
@@ -168,6 +196,12 @@ class Column:
             return cells
         inline = listed(self.raw.get("values"))
         return [str(value[0] if isinstance(value, list) and value else value) for value in inline]
+
+    def plain_cells(self) -> list[str]:
+        """The values, such that they mean the same in any other table."""
+        cells = in_plain_notation(self.cells(), True) if self.table.sheet.decimal_comma else self.cells()
+        missing = self.get("missingValue") or text_of(self.table.raw, "missingValue")
+        return [NO_VALUE if cell in ("", missing) else cell for cell in cells]
 
     def numbers(self) -> list[float]:
         """NaN where a value is missing or text."""

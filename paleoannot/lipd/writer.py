@@ -1,4 +1,4 @@
-"""The one writer: new metadata, every other member as it was, and manifests to match."""
+"""The one writer: new metadata, every member that no edit changed as it was, and manifests to match."""
 
 import hashlib
 import os
@@ -15,6 +15,7 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import json_text, limits
 from paleoannot.lipd.archive import Archive, is_clutter, is_escaping
 from paleoannot.lipd.bag import OXUM, Bag
+from paleoannot.lipd.create import compression_for
 from paleoannot.lipd.dataset import Dataset
 from paleoannot.lipd.keys import Node
 from paleoannot.text import decode
@@ -25,13 +26,15 @@ _SOUND_DECLARATION = re.compile(
 )
 _HOW_PACKED_FLAGS = 0b111
 
+Csvs = dict[str, bytes | None]  # By the filename that the metadata gives. None takes one out.
+
 
 class ChangedOnDiskError(PaleoannotError):
     """The file is no longer the one that was opened."""
 
 
-def write(dataset: Dataset, metadata: Node, target: Path, added: dict[str, bytes] | None = None) -> None:
-    """Write to `target`, atomically, with `metadata` in place of its own and `added` files beside that."""
+def write(dataset: Dataset, metadata: Node, target: Path, csvs: Csvs | None = None) -> None:
+    """Write to `target`, atomically, with `metadata` and `csvs` in place of its own."""
     archive = dataset.archive
     if repeated := archive.repeated_names():
         raise PaleoannotError(f"{dataset.path}: not saved: the zip holds {repeated[0]} twice; remove one")
@@ -41,7 +44,7 @@ def write(dataset: Dataset, metadata: Node, target: Path, added: dict[str, bytes
     try:
         data = _encoded(dataset, metadata)
         with replacing(target, like=dataset.path, last_check=last_check) as stream:
-            _Repacker(Bag(archive), stream).repack(data, added or {})
+            _Repacker(Bag(archive), stream).repack(data, csvs or {})
     except MemoryError:
         raise PaleoannotError(f"{dataset.path}: not saved: there is not enough memory") from None
 
@@ -92,8 +95,11 @@ class _Repacker:
         self.root = bag.root or ("" if bag.has_payload_folder or bag.declared else "bag/")
         self.sums: dict[str, dict[str, str]] = {}
 
-    def repack(self, metadata: bytes, added: dict[str, bytes]) -> None:
+    def repack(self, metadata: bytes, csvs: Csvs) -> None:
         bag, archive = self.bag, self.archive
+        held = {name: member for name in csvs if (member := archive.find(name)) in bag.payload and member}
+        added = {name: data for name, data in csvs.items() if data is not None and name not in held}
+        changed = {member: csvs[name] for name, member in held.items()} | {archive.metadata_name: metadata}
         folder = self.root if bag.has_payload_folder else self.root + "data/"
         payload = {name: folder + name.removeprefix(bag.root) for name in bag.payload}
         tags = (
@@ -106,8 +112,10 @@ class _Repacker:
         self.zip.comment = archive.zip.comment
         with self.zip:
             for name in filter(None, archive.members):
-                if name == archive.metadata_name:
-                    self._put(payload[name], metadata, name)
+                if (data := changed.get(name)) is not None:
+                    self._put(payload[name], data, name)
+                elif name in changed:
+                    del payload[name]
                 elif name not in rebuilt:
                     self._copy(payload.get(name, name), name)
             beside = payload[archive.metadata_name].rpartition("/")[0]
@@ -139,7 +147,7 @@ class _Repacker:
         self._put(self.root + name, text.encode(errors="replace"), self.bag.root + name)
 
     def _put(self, name: str, data: bytes, old_name: str) -> None:
-        self.zip.writestr(self._info(name, old_name), data, zipfile.ZIP_DEFLATED)
+        self.zip.writestr(self._info(name, old_name), data, zipfile.ZIP_DEFLATED, compression_for(data))
         self.sums[name] = self._digests(data)
 
     def _copy(self, name: str, old_name: str) -> None:
