@@ -45,14 +45,15 @@ def _spellings(name: str) -> dict[str, int]:
 def value_of(node: Node, name: str) -> Any:
     if (value := node.get(name)) is not None and not _is_blank(value):
         return value
-    for key in keys_for(node, name):
+    for key in keys_for(node, name) if name in node else _keys_among(tuple(node), name):
         if not _is_blank(node[key]):
             return node[key]
     return None
 
 
 def text_of(node: Node, name: str) -> str:
-    return as_text(value_of(node, name))
+    value = value_of(node, name)
+    return "" if value is None else value if type(value) is str else as_text(value)
 
 
 def as_text(value: Any) -> str:

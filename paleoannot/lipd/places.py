@@ -69,8 +69,9 @@ def text_at(top: Node, name: str, item: int, on_column: bool) -> str:
     """A field by its public name, or any key of `top`. Empty if it is not set."""
     if name == COMPILATIONS:
         return "; ".join(compilations_of(top))
-    if "." not in name and not isinstance(top.get(name), bool):
-        return text_of(top, name)
+    if "." not in name and type(value := top.get(name)) is not bool:
+        # Most of the reading of a folder comes through here.
+        return value if type(value) is str and value.strip() and value != "_NaN_" else text_of(top, name)
     name, item = split_number(name, item)
     field = field_or_plain(name, on_column)
     value = raw_value(top, field, item)
