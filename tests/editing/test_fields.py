@@ -59,7 +59,11 @@ def test_every_field_is_set_read_logged_and_cleared(tmp_path):
     ("before", "edit", "after"),
     [
         ([{"DOI": "x"}], ("pub1.doi", "doi:10.1234/a"), [{"DOI": "10.1234/a"}]),
-        ([{"pubYear": "1999"}], ("pub2.year", "2001"), [{"pubYear": "1999"}, {"pubYear": 2001}]),
+        (
+            [{"pubYear": "1999"}],
+            ("pub2.year", "2001"),
+            [{"pubYear": "1999"}, {"pubYear": 2001, "type": "misc", "citeKey": "2001"}],
+        ),
         ([{"page": "1"}], ("pub1.pages", "2-3"), [{"page": "2-3"}]),
         (
             [{"author": "A, B.; C, D."}],
@@ -76,17 +80,25 @@ def test_every_field_is_set_read_logged_and_cleared(tmp_path):
             ("pub1.doi", ""),
             [{"title": "T"}],
         ),
-        (None, ("pub1.title", "T"), [{"title": "T"}]),
-        ({"title": "T"}, ("pub2.title", "U"), [{"title": "T"}, {"title": "U"}]),
+        (None, ("pub1.title", "T"), [{"title": "T", "type": "misc", "citeKey": "t"}]),
+        (
+            {"title": "T"},
+            ("pub2.title", "U"),
+            [{"title": "T"}, {"title": "U", "type": "misc", "citeKey": "u"}],
+        ),
         (PAPERS, ("pub2", ""), [PAPERS[0], PAPERS[2]]),
         (PAPERS, ("pub3", "1"), [PAPERS[2], PAPERS[0], PAPERS[1]]),
         (PAPERS[:1], ("pub1", ""), []),
         (
             PAPERS,
             ("pub2", "@book{k, title={second}, year=2002}"),
-            [PAPERS[0], {"title": "second", "citeKey": "b", "year": 2002}, PAPERS[2]],
+            [PAPERS[0], {"title": "second", "citeKey": "b", "year": 2002, "type": "book"}, PAPERS[2]],
         ),
-        (PAPERS, ("pub2", "@book{k, title={Another}}"), [PAPERS[0], {"title": "Another"}, PAPERS[2]]),
+        (
+            PAPERS,
+            ("pub2", "@book{k, title={Another}}"),
+            [PAPERS[0], {"title": "Another", "citeKey": "another", "type": "book"}, PAPERS[2]],
+        ),
     ],
 )
 def test_publications(saved, before, edit, after):
