@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,6 +22,54 @@ if TYPE_CHECKING:
     from paleoannot.importing.unattended import Options, Written
 
 _MOST_REMARKS = 30
+_READING_OPTIONS = (
+    click.option(
+        "--table",
+        "tables",
+        multiple=True,
+        metavar="WHERE",
+        help="Read only this sheet or range, such as Data!A3:F120.",
+    ),
+    click.option("--chronology", is_flag=True, help="The tables hold dates."),
+    click.option("--turn", is_flag=True, help="Each row of the tables is a variable: turn them round."),
+    click.option(
+        "--answer",
+        "answers",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="The answer to a question that --yes named.",
+    ),
+    click.option(
+        "--ensemble", is_flag=True, help="A plain matrix holds a depth and members' ages in each row."
+    ),
+    click.option("--encoding", metavar="NAME", help="The encoding of a text, such as mac-roman."),
+    click.option(
+        "--comma",
+        type=click.Choice(["decimal", "thousands", "text"]),
+        help="What the comma in 1,234 is, where the table leaves that open.",
+    ),
+    click.option("--missing", multiple=True, metavar="CODE", help="A code that stands for a missing value."),
+)
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say how sources are read. The command gets them as one, `options`."""
+
+    @wraps(command)
+    def with_options(answers: tuple[str, ...], comma: str | None, **given: Any) -> None:
+        from paleoannot.importing.unattended import Options
+        from paleoannot.tables.text import known_encoding
+
+        names = ("tables", "chronology", "turn", "ensemble", "encoding", "missing")
+        pairs = _pairs("--answer", answers)
+        options = Options(comma=comma or "", answers=pairs, **{name: given.pop(name) for name in names})
+        try:
+            known_encoding(options.all_answers.get("encoding", "utf-8"))
+        except PaleoannotError as error:
+            raise click.UsageError(str(error)) from None
+        command(options=options, **given)
+
+    return reduce(lambda each, option: option(each), reversed(_READING_OPTIONS), with_options)
 
 
 @click.command()
@@ -42,30 +93,7 @@ _MOST_REMARKS = 30
 @click.option(
     "--yes", is_flag=True, help="Ask nothing: write what the source states, and list what is missing."
 )
-@click.option(
-    "--table",
-    "tables",
-    multiple=True,
-    metavar="WHERE",
-    help="Read only this sheet or range, such as Data!A3:F120.",
-)
-@click.option("--chronology", is_flag=True, help="The tables hold dates.")
-@click.option("--turn", is_flag=True, help="Each row of the tables is a variable: turn them round.")
-@click.option(
-    "--answer",
-    "answers",
-    multiple=True,
-    metavar="KEY=VALUE",
-    help="The answer to a question that --yes named.",
-)
-@click.option("--ensemble", is_flag=True, help="A plain matrix holds a depth and members' ages in each row.")
-@click.option("--encoding", metavar="NAME", help="The encoding of a text, such as mac-roman.")
-@click.option(
-    "--comma",
-    type=click.Choice(["decimal", "thousands", "text"]),
-    help="What the comma in 1,234 is, where the table leaves that open.",
-)
-@click.option("--missing", multiple=True, metavar="CODE", help="A code that stands for a missing value.")
+@reading_options
 @click.option("--force", is_flag=True, help="Replace files that are in the way; `restore` undoes that.")
 @json_option
 @models_option
@@ -76,14 +104,7 @@ def new(
     add_to: Path | None,
     settings: tuple[str, ...],
     yes: bool,
-    tables: tuple[str, ...],
-    chronology: bool,
-    ensemble: bool,
-    turn: bool,
-    answers: tuple[str, ...],
-    encoding: str | None,
-    comma: str | None,
-    missing: tuple[str, ...],
+    options: Options,
     force: bool,
     as_json: bool,
     models: Path | None,
@@ -93,29 +114,17 @@ def new(
     In a terminal it shows the tables that it found, asks for what is missing, and goes on to the columns.
     With --yes, what it would have asked is named, no guess is written, and the exit status is 1.
     """
+    from paleoannot.importing.doubts import ONLY_TABLES
     from paleoannot.importing.new_file import NewFile
-    from paleoannot.importing.unattended import Options
-    from paleoannot.tables.text import known_encoding
 
     if out and (output or add_to):
         raise click.UsageError(f"give {'-o' if output else '--add-to'} or --out, not both")
     if output and output.suffix.lower() != ".lpd":
         raise click.UsageError(f"-o names a LiPD file, so it must end in .lpd: {output}")
     fields = _pairs("--set", settings)
-    options = Options(
-        fields,
-        encoding,
-        comma or "",
-        missing,
-        tables,
-        chronology,
-        turn,
-        _pairs("--answer", answers),
-        ensemble,
-    )
+    options = replace(options, fields=fields, answers={**(ONLY_TABLES if add_to else {}), **options.answers})
     try:
         NewFile([]).set_all(fields)
-        known_encoding(options.all_answers.get("encoding", "utf-8"))
     except PaleoannotError as error:
         raise click.UsageError(str(error)) from None
     found = _found(sources)
@@ -198,13 +207,13 @@ def _write_all(
 
 def _print(written: Written) -> None:
     for each in written.tables:
-        size = f"{counted(len(each.values.columns), 'column')} and {counted(len(each.values.rows), 'row')}"
+        size = f"{counted(len(each.columns), 'column')} and {counted(len(each.values.rows), 'row')}"
         kind = "a chronology of " if each.table.is_chron else ""
         say(f"{written.path}: {kind}{size} from {each.source.path.name}, {each.table.place}")
     remarks = sorted(written.remarks, key=lambda each: each[1].kind == "note")
     shown = max(_MOST_REMARKS, sum(remark.kind != "note" for _, remark in remarks))
     for path, remark in remarks[:shown]:
-        how = _how_to_answer(remark)
+        how = how_to_answer(remark)
         tell(f"{'paleoannot: ' if remark.kind == 'problem' else ''}{path}: {remark}{how and '; ' + how}")
     if len(remarks) > shown:
         tell(f"and {len(remarks) - shown:,} more notes, which --json lists")
@@ -212,7 +221,7 @@ def _print(written: Written) -> None:
         tell(f"{written.path}: still missing: {', '.join(written.missing)}")
 
 
-def _how_to_answer(remark: Remark) -> str:
+def how_to_answer(remark: Remark) -> str:
     if remark.kind == "note" or not remark.question:
         return ""
     if remark.question == "encoding":
@@ -229,7 +238,7 @@ def _print_json(written: Written) -> None:
             "cells": each.table.place,
             "chronology": each.table.is_chron,
             "rows": len(each.values.rows),
-            "columns": [facts["variableName"] for facts in each.facts.values()],
+            "columns": [facts["variableName"] for facts, _ in each.columns],
         }
         for each in written.tables
     ]

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from paleoannot.editing.edits import standard_form
-from paleoannot.importing.prose import citation_facts, doi_in
+from paleoannot.importing.prose import citation_facts
 from paleoannot.importing.source import Facts, Remark, Study
 from paleoannot.importing.words import meaning
 from paleoannot.schema.address import Address
+from paleoannot.schema.dois import doi_in
 from paleoannot.schema.fields import field_or_plain
+from paleoannot.schema.people import without_et_al
 from paleoannot.schema.values import Value, no_value, parse_value
 
 Fields = dict[Address, Value]
@@ -105,7 +107,9 @@ class _Describer:
     def _put(self, name: str, text: str, item: int = 0) -> None:
         address = Address("", name, item)
         try:
-            value = parse_value(address.definition, text)
+            value = parse_value(
+                address.definition, without_et_al(text) if address.definition.type == "people" else text
+            )
         except ValueError as error:
             if address.definition.type != "people":
                 self.remarks.append(Remark("", f"left out: {error}"))
@@ -182,7 +186,5 @@ def _publication(stated: Facts) -> Facts:
     year = re.search(r"\b(1[5-9]|20)\d\d\b", facts.get("year", ""))
     facts["year"] = year[0] if year and not re.search("(?i)submit|review|prep", facts["year"]) else ""
     facts["pages"] = facts.get("pages") or facts.get("_report", "")
-    facts["author"] = re.sub(
-        r"^([^;,]+(?:, [^;,]+)?),? et al\.?$", r"\1; et al.", _ORCID.sub("", facts.get("author", ""))
-    )
+    facts["author"] = _ORCID.sub("", facts.get("author", ""))
     return facts

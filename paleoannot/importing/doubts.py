@@ -9,6 +9,7 @@ Answers = Mapping[str, str]
 ENCODING = "encoding"
 YES, NO, KEEP, DROP = "yes", "no", "keep", "drop"
 DECIMAL, THOUSANDS = "decimal", "thousands"
+ONLY_TABLES = {"site": NO, "reference": NO}  # For a file that has its site and its paper already.
 
 _CHOICES = {
     "comma": {
@@ -27,8 +28,9 @@ _CHOICES = {
         "number": "It is a number that is only shown as a date",
         "date": "It is a date",
     },
+    "order": {"day-first": "The day comes first", "month-first": "The month comes first"},
     "raised": {"power": "It is a power of ten", "mark": "It is 10, with the mark of a footnote"},
-    "block": {"apart": "They are another table", "same": "They are more of the table above"},
+    "block": {"apart": "They hold other things", "same": "They have the same columns"},
     "stray": {DROP: "Leave them out"},
     "formats": {"ignore": "Go on: nothing is hidden, and no font or format changes a meaning"},
     "site": {YES: "That is the site of this record", NO: "That is some other place"},

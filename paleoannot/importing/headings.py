@@ -3,17 +3,17 @@
 import re
 
 from paleoannot.importing.source import Facts, Table
-from paleoannot.importing.words import axis_of, is_missing, plain_label, words
+from paleoannot.importing.words import FOOTNOTE, axis_of, is_missing, is_units, plain_label, words
 from paleoannot.tables.grid import Grid, column_letters
 from paleoannot.tables.numbers import plain_number
-from paleoannot.vocabulary.heading import read_heading
+from paleoannot.vocabulary.epochs import present_in
+from paleoannot.vocabulary.header import read_header
 
 _COMMENT_MARK = re.compile(r"^(?:[#%] |#(?=[A-Za-z]{3}))")
 _ANY_COMMENT_MARK = re.compile(r"^[#%] ?")
 _WIDE_BRACKETS = str.maketrans("（）", "()")
-_PERCENT = re.compile(r"(?i)%|per ?cent")
 _BARE_YEARS = re.compile(r"(?i)(k?a|k?yrs?|years?)?")
-_ZERO_YEAR = re.compile(r"(?i)(?:yb_|before (?:AD |CE )?)(\d{4})")
+_COUNTS_BACK = re.compile(r"(?i)b\.?p|before|present|yb_|^age\W*(k?a|k?yrs?|years?)?$")
 
 
 def heading_of(table: Table, column: int) -> str:
@@ -25,7 +25,8 @@ def has_heading(table: Table, column: int) -> bool:
     return column in table.typed or column in table.declared or bool(_parts(table, column))
 
 
-def column_facts(table: Table, column: int, values: list[str]) -> Facts:
+def column_facts(table: Table, column: int, values: list[str], of_cells: Facts) -> Facts:
+    """`of_cells` is what its cells tell. Their `units` outweigh the heading's, and their `_units` do not."""
     facts = dict(table.declared.get(column, {}))
     heading = heading_of(table, column) or facts.get("_name") or facts.get("description", "")
     if column in table.typed:
@@ -36,13 +37,22 @@ def column_facts(table: Table, column: int, values: list[str]) -> Facts:
     else:
         name, units, heading = _name_and_units(table, column, heading)
         is_legend = "_name" not in facts and "description" in facts
-        units = facts.get("units") or units or (read_heading(facts["description"]).units if is_legend else "")
-    if axis_of(name) == "time" and _BARE_YEARS.fullmatch(units):
+        units = facts.get("units") or units or of_cells.get("_units") or facts.get("_units", "")
+        units = units or (read_header(facts["description"]).units if is_legend else "")
+        name = FOOTNOTE.sub("", name).strip() or name
+    if cut := of_cells.get("_cut"):  # That part now heads a column of its own.
+        name, heading = (re.sub(r" ?\(\)", "", each.replace(cut, "")) for each in (name, heading))
+    if not table.is_chron and axis_of(name) == "time" and _BARE_YEARS.fullmatch(units):
         units = _stated_time_unit(table, values) or units
-    if column not in table.typed and _PERCENT.search(units) and (shown := table.percentages(column)):
-        units = "fraction" if len(shown) >= sum(plain_number(cell) is not None for cell in values) else ""
-    if zero := _ZERO_YEAR.search(units):
-        facts["datum"] = zero[1]
+    units = units if column in table.typed else of_cells.get("units", units)
+    facts["notes"] = "\n".join(filter(None, (facts.get("notes"), of_cells.get("notes"))))
+    said = (units, table.typed.get(column, heading), facts.get("description", ""))
+    is_age = axis_of(name) == "time" and _COUNTS_BACK.search(f"{name} {units}".strip())
+    zero = next(filter(None, map(present_in, (*said, *[table.notes] * bool(is_age)))), None)
+    if zero and "datum" not in facts and (is_age or present_in(units)) and "2k" not in units.lower():
+        facts["datum"] = str(zero)
+    if facts.get("description") in (heading, name, f"{name} ({units})"):
+        del facts["description"]
     facts |= {"variableName": name or f"column {column_letters(column)}", "units": units}
     if heading != name:
         facts["variableNameOriginal"] = heading
@@ -68,14 +78,14 @@ def _name(parts: list[tuple[str, bool]]) -> str:
 
 
 def _without_units(heading: str) -> tuple[str, str]:
-    units = read_heading(heading.translate(_WIDE_BRACKETS)).units
+    units = read_header(heading.translate(_WIDE_BRACKETS)).units
     return _stripped(heading, units), units
 
 
 def _stripped(name: str, units: str) -> str:
     """Brackets come off cleanly. A suffix, as in age_calBP, stays part of the name."""
     bracketed = rf" *[(\[（]{re.escape(units)}[)\]）]"
-    bare = re.sub(bracketed, "", re.sub(rf"{bracketed}(?=\w)", " ", name)).strip()
+    bare = re.sub(bracketed, "", re.sub(rf"{bracketed}(?=\w)", " ", name)).strip(" _/,")
     return bare if units and bare else name
 
 
@@ -117,8 +127,7 @@ def _as_units(cell: str, above: str, is_labelled: bool) -> str:
         return bare
     if bare.count("(") != bare.count(")") or plain_label(bare) in words("summaries"):
         return ""
-    subject = re.sub(r"[()\[\]]", " ", above)
-    return bare if read_heading(f"{subject} [{bare}]").units == bare else ""
+    return bare if is_units(bare, above) else ""
 
 
 def _stated_time_unit(table: Table, values: list[str]) -> str:

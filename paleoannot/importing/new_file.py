@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from paleoannot.columns.renaming import AXIS_NAMES
@@ -16,11 +16,12 @@ from paleoannot.editing.citations import read_citations
 from paleoannot.editing.edits import standard_form
 from paleoannot.editing.placing import Placing
 from paleoannot.errors import PaleoannotError
+from paleoannot.importing.cleaning.column import NO_VALUE, Values, has_text
 from paleoannot.importing.describing import Fields, described, missing_from, proposed_name
 from paleoannot.importing.headings import column_facts
 from paleoannot.importing.remarks import table_remarks
 from paleoannot.importing.source import Facts, ModelPart, Remark, Source, Table
-from paleoannot.importing.values import NO_VALUE, Values, values_of
+from paleoannot.importing.values import values_of
 from paleoannot.lipd import Dataset
 from paleoannot.lipd.changelog import with_entry
 from paleoannot.lipd.create import create, csv_of
@@ -46,21 +47,31 @@ class ReadTable:
     @cached_property
     def facts(self) -> dict[int, Facts]:
         return {
-            column: column_facts(self.table, column, cells) for column, cells in self.values.columns.items()
+            column: column_facts(self.table, column, cells, self.values.facts.get(column, {}))
+            for column, cells in self.values.columns.items()
         }
+
+    @cached_property
+    def columns(self) -> list[tuple[Facts, list[str]]]:
+        """Those of the source, each followed by any that was worked out from it."""
+        columns = []
+        for number, cells in self.values.columns.items():
+            columns.append((self.facts[number], cells))
+            for facts, derived in self.values.derived.get(number, ()):
+                own = self.facts[number]
+                facts = {key: text.replace("{}", own.get(key, "")) for key, text in facts.items()}
+                columns.append(({key: text for key, text in facts.items() if text}, derived))
+        if len(columns) == 1:
+            about = {"variableName": "row", "description": "The number of the row in the source."}
+            columns.append((about, [str(row + 1) for row in self.values.rows]))
+        return columns
 
     @cached_property
     def remarks(self) -> list[Remark]:
         return table_remarks(self.table, self.values)
 
     def as_new(self, filename: str) -> NewTable:
-        facts, cells = [*self.facts.values()], [*self.values.columns.values()]
-        columns = [
-            _column(each, partial(self.values.has_text, column)) for column, each in self.facts.items()
-        ]
-        if len(facts) == 1:
-            columns.append({"variableName": "row", "description": "The number of the row in the source."})
-            cells.append([str(row + 1) for row in self.values.rows])
+        columns = [_column(facts, cells) for facts, cells in self.columns]
         names = Counter(column["variableName"] for column in columns)
         for column in columns:
             if names[column.get("inferredFrom")] != 1:
@@ -78,7 +89,7 @@ class ReadTable:
         said = "".join(f"; {remark}" for remark in self.values.remarks)
         new = NewTable(
             {key: value for key, value in description.items() if value},
-            csv_of(cells),
+            csv_of([cells for _, cells in self.columns]),
             self.table.is_chron,
             where + said,
         )
@@ -222,10 +233,10 @@ def _without_repeats(tables: list[ReadTable]) -> list[ReadTable]:
     return [each for each in tables if each not in repeats]
 
 
-def _column(facts: Facts, has_text: Callable[[], bool]) -> Node:
+def _column(facts: Facts, cells: list[str]) -> Node:
     name = facts["variableName"]
     column: Node = {key: facts[key] for key in ("variableName", "variableNameOriginal") if key in facts}
-    if name.lower() in AXIS_NAMES and has_text():  # lipdR refuses text under these.
+    if name.lower() in AXIS_NAMES and has_text(cells):  # lipdR refuses text under these.
         column = {
             "variableName": f"{name} (text)",
             "variableNameOriginal": column.get("variableNameOriginal", name),

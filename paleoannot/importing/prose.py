@@ -3,72 +3,49 @@
 import re
 from collections.abc import Iterable
 from itertools import takewhile
+from typing import NamedTuple
 
+from paleoannot.editing.references import reference_parts
 from paleoannot.importing.source import Facts, Study
 from paleoannot.importing.words import meaning, stated
+from paleoannot.schema.coordinates import parse_position
 
-_DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
-_LABELLED = re.compile(r"[#%\s]*([A-Za-z][\w /&]{0,40}?(?: ?[(\[][^)\]]{0,40}[)\]])?) *(:|\t)\s*(.*)")
+_LABELLED = re.compile(r"[#%\s]*([A-Za-z][\w /&.°]{0,50}?(?: ?[(\[][^)\]]{0,40}[)\]])?) *([:=\t])\s*(.*)")
 _DEGREES = (
     r"(?<![\d.~-])(\d{1,3}(?:\.\d+)?) ?[°º˚\ufffd¡]? ?"
     r"(?:(\d\d?(?:\.\d+)?) ?['′’] ?(?:(\d\d?(?:\.\d+)?) ?(?:[\"″”]|'')? ?)?)?"
 )
 _HEIGHT = r"(-?\d[\d.]*) ?m\.? ?(water depth|elevation|a\.?s\.?l)"
 _POINT = re.compile(rf"{_DEGREES}([NS])\b[,;]?\s+{_DEGREES}([EW])\b(?!-)(?:[,;]?\s+{_HEIGHT})?")
-_CITATION = re.compile(
-    r"(?P<author>[^\d]{3,600}?)[,. ]+\(?(?P<year>(?:18|19|20)\d\d)[a-z]?\)?[.,:] +(?P<rest>.+)"
+_NEXT_LABEL = re.compile(
+    r"(?i)[\t,;] *(?=(?:lat|latitude|lon|long|longitude|elevation)\.? ?(?:\(.{1,12}\))?[:=\t])"
 )
-_SENTENCE_END = re.compile(r"(?<=[\w)\]]{2}[\w)\]])(?<!\bspp)(?<!\bvar)[.?] +(?=[A-Z])")
-_SOURCE = re.compile(
-    r"(?P<journal>[^\d]{3,90}?)(?<!\bp)(?<!\bpp)[,. ]+(?!pp?\.)(?:[Vv](?:ol(?:ume)?)?\.? ?)?"
-    r"(?P<volume>\d{1,4})\b(?: ?\((?P<issue>[\w-]+)\))?"
-    r"(?:[,:] ?(?:pp?\. ?)?(?P<pages>\w*\d+(?:[-–] ?\d+)?)\b(?!\.\d))?"
+_SOUTH_OR_WEST = re.compile(
+    r"(?i)(?:[(\[] ?(?:decimal )?(?:°|º|deg\w*\.?)? ?|[ _°])([SW])(?:outh|est)?(?: ?[)\]]|$)"
 )
-_WHOLE_SOURCE = re.compile(
-    r"(?P<title>.{10,600}[.?!]) +(?P<source>[A-Z][^.?!\d]{3,90}, \d+(?:\(.{1,12}\))?(?:, [\w-]+)?)\.?"
-)
-_ABBREVIATED = re.compile(r"[.?!,] +(?:[A-Z][a-z]* ){0,3}[A-Z][a-z]*\.$")
-_NEXT_LABEL = re.compile(r"(?i)[\t,;] *(?=(?:lat|latitude|lon|long|longitude|elevation) ?:)")
-_SOUTH_OR_WEST = re.compile(r"(?i)[(\[] ?(?:decimal )?(?:°|º|deg\w*\.?)? ?([SW])(?:outh|est)? ?[)\]]")
-_PART_OF_ANGLE = re.compile(r"(?i)\d\d?(\.\d+)? ?['′\"″]?|°? ?[NSEW]|north|south|east|west")
+_PART_OF_ANGLE = re.compile(r"(?i)\d\d?(\.\d+)? ?['′\"″]?|(°|deg\w*\.?)? ?([NSEW]|north|south|east|west)")
+_METRES = re.compile(r"(?i)m(et(er|re)s)?\.? ?(a\.?s\.?l\.?)?|ft|feet")
 _NOT_METRES_UP = re.compile(r"(?i)\b(ft|feet|km|below|m?bsl)\b")
-_LONG_FACTS = ("description", "_reference", "studyName", "investigators")
+_LONG_FACTS = ("description", "_reference", "_ownReference", "studyName", "investigators")
 _SITE_FACTS = ("_north", "_east")
 
 
-def doi_in(text: str) -> str:
-    found = _DOI.search(text)
-    doi = found[0].rstrip(".,;") if found else ""
-    return doi[:-1] if doi.endswith(")") and "(" not in doi else doi
+class Offer(NamedTuple):
+    """What prose mentions, which may or may not be about this record."""
+
+    question: str
+    quoted: str
+    study: Study
 
 
 def citation_facts(text: str) -> Facts:
     """The parts of `Authors (2010): Title. Journal, 25(3), 1-9, doi`. The whole is kept beside them."""
-    facts = {"citation": text, "doi": doi_in(text)}
-    if parts := _CITATION.match(text):
-        title, *rest = _title_and_source(re.split(r",? *(?:https?://|doi:)", parts["rest"])[0])
-        facts |= {"author": parts["author"], "year": parts["year"]}
-        if text[parts.end("author")] == "." and re.search(r"\b[A-Z]$", parts["author"]):
-            facts["author"] += "."
-        if rest:
-            source = _SOURCE.match(rest[0])
-            facts |= {"title": title, **(source.groupdict("") if source else {})}
-            if not source and not re.search(r"\d|\. ", rest[0]):
-                facts["journal"] = rest[0].strip("., ")
-    return {key: value for key, value in facts.items() if value}
+    return {
+        key: part if isinstance(part, str) else "; ".join(part) for key, part in reference_parts(text).items()
+    }
 
 
-def _title_and_source(text: str) -> list[str]:
-    """A title can have several sentences, and so can a journal's name that is abbreviated."""
-    whole = _WHOLE_SOURCE.fullmatch(text)
-    if whole and not _ABBREVIATED.search(whole["title"]):
-        return [whole["title"].removesuffix("."), whole["source"]]
-    if not (end := _SENTENCE_END.search(text)):
-        return [text]
-    return [text[: end.end()].strip().removesuffix("."), text[end.end() :]]
-
-
-def study_in(lines: Iterable[str]) -> Study:
+def study_in(lines: Iterable[str]) -> tuple[Study, list[Offer]]:
     """From `Label: value` lines. A label that comes again with another value states nothing."""
     lines = [part for line in lines for part in _NEXT_LABEL.split(line)]
     found: dict[str, list[str]] = {}
@@ -78,11 +55,15 @@ def study_in(lines: Iterable[str]) -> Study:
         if not labelled or not name:
             continue
         cells = [cell for cell in labelled[3].split("\t") if cell.strip()]
-        if labelled[2] == "\t" and (
-            len(cells) != 1 or name not in (*_SITE_FACTS, "geo.elevation", "_waterDepth")
-        ):
+        is_measure = name in (*_SITE_FACTS, "geo.elevation", "_waterDepth") and re.match(
+            r"[-+−]?\d", labelled[3]
+        )
+        is_alone = all(
+            _PART_OF_ANGLE.fullmatch(each) or _METRES.fullmatch(each) for each in map(str.strip, cells[1:])
+        )
+        if labelled[2] != ":" and not (is_measure and is_alone):
             continue  # Without a colon, it is as likely a header.
-        value = labelled[3] if name in _SITE_FACTS else "".join(cells[:1])
+        value = labelled[3] if name in (*_SITE_FACTS, "_position") else "".join(cells[:1])
         if name in _LONG_FACTS and (labelled[1].isupper() or not value):
             following = lines[index + 1 : index + 60]
             is_spaced = not value and following and not following[0].strip()
@@ -96,13 +77,24 @@ def study_in(lines: Iterable[str]) -> Study:
         if value := stated(value):
             found.setdefault(name, []).append(value)
     study = Study({name: each[0] for name, each in found.items() if len({*each}) == 1 or name in _LONG_FACTS})
-    if reference := study.facts.pop("_reference", ""):
-        study.publications += (
-            [citation_facts(reference)] if _CITATION.match(reference) or doi_in(reference) else []
-        )
+    offers = []
+    for name in ("_ownReference", "_reference"):
+        if len(paper := citation_facts(study.facts.pop(name, ""))) > 1 and not study.publications:
+            study.publications += [paper] if name == "_ownReference" else []
+            offers += (
+                [] if study.publications else [Offer("reference", paper["citation"], Study({}, [paper]))]
+            )
     if not any(name in found for name in _SITE_FACTS):
-        study.facts = _only_point("\n".join(lines)) | study.facts
-    return study
+        labelled_places = (
+            study.facts.get(name, "") for name in ("_position", "geo.location", "geo.siteName")
+        )
+        if position := parse_position(study.facts.get("_position", "").replace("\t", ", ")):
+            study.facts |= dict(zip(_SITE_FACTS, map(str, position), strict=True))
+        elif point := _only_point("\n".join(labelled_places)):
+            study.facts = point.study.facts | study.facts
+        elif point := _only_point("\n".join(lines)):
+            offers.append(point)
+    return study, offers
 
 
 def _in_hemisphere(value: str, label: str) -> str:
@@ -131,13 +123,17 @@ def _paragraph(lines: list[str]) -> list[str]:
     return taken
 
 
-def _only_point(text: str) -> Facts:
-    """The site, if the text gives coordinates for exactly one place."""
+def _only_point(text: str) -> Offer | None:
+    """If the text gives coordinates for exactly one place."""
     points = {found.groups("")[:8]: found for found in _POINT.finditer(text)}
     if len(points) != 1 or len({*re.findall(r"\d[°º˚\ufffd¡'′’\"] ?[\d.'′’\"]* ?[NS]\b", text)}) > 1:
-        return {}
+        return None
     ((parts, found),) = points.items()
     facts = {"_north": " ".join(filter(None, parts[:4])), "_east": " ".join(filter(None, parts[4:]))}
     if found[9]:
         facts["_waterDepth" if found[10] == "water depth" else "geo.elevation"] = found[9]
-    return facts
+    return Offer(
+        "site",
+        " ".join(text[text.rfind("\n", 0, found.start()) + 1 : found.end()].split()[-14:]),
+        Study(facts),
+    )

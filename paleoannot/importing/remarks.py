@@ -1,6 +1,6 @@
 """What the user must be told about a source: numbers that are in no table, and tables that look wrong."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from math import isclose
@@ -10,7 +10,7 @@ from paleoannot.importing.finding.aligned import is_data_line
 from paleoannot.importing.headings import has_heading, heading_of
 from paleoannot.importing.source import Remark, Sheet, Source, Table
 from paleoannot.importing.values import NO_VALUE, Values
-from paleoannot.importing.words import NUMBER, kind_of, meaning, summaries_among
+from paleoannot.importing.words import NUMBER, TEXT, kind_of, meaning, summaries_among
 from paleoannot.tables.grid import Range, column_letters
 from paleoannot.tables.numbers import plain_number
 from paleoannot.tables.text import SPACES
@@ -53,7 +53,7 @@ def table_remarks(table: Table, values: Values) -> list[Remark]:
             "this row has no label and equals the sums or means of those above; it is kept",
         )
         remarks.append(Remark(table.place_of(row, table.cells.left), text, at=(row, table.cells.left)))
-    if len(values.columns) == 1:
+    if len(values.columns) + len(values.derived) == 1:
         remarks.append(Remark(table.place, "LiPD needs two columns, so the number of each row is added"))
     return remarks + values.remarks
 
@@ -112,24 +112,28 @@ def _longer_rows(table: Table, values: Values, unnamed: list[int]) -> list[Remar
 def _unplaced(sheet: Sheet, tables: list[Table]) -> Iterator[Remark]:
     grid = sheet.grid
     blocks = _blocks(_loose_numbers(sheet, tables))
-    in_column = Counter[int]()  # A sparse column is a block too.
-    for block, count in blocks:
-        in_column[block.left] += count
+    is_answered = "stray" in sheet.answers
     for block, count in blocks:
         first = (block.top, block.left)
         rows = [*grid.rows[block.top : block.bottom]]
+        shown = grid.cell(*first).strip()[:40]
+        text = (
+            f"'{shown}' is in no table, and is"
+            if count == 1
+            else f"{counted(count, 'number')} in no table, and"
+        )
         if summaries_among(rows) == sum(map(any, rows)):
             yield Remark(grid.place(block), "these totals or averages are left out", at=first)
-        elif in_column[block.left] >= _FEWEST_IN_A_BLOCK:
-            yield Remark(
-                grid.place(block),
-                f"{counted(count, 'number')} in no table, and left out",
-                "problem",
-                at=first,
-            )
+        elif is_answered or (count == 1 and _is_part_of_text(rows[0], block.left)):
+            yield Remark(grid.place(block), f"{text} left out", at=first)
         else:
-            shown = grid.cell(*first).strip()[:40]
-            yield Remark(grid.place(block), f"'{shown}' is in no table, and is left out", at=first)
+            yield Remark(grid.place(block), f"{text} left out", "problem", "stray", at=first)
+
+
+def _is_part_of_text(cells: list[str], column: int) -> bool:
+    """Such as the year in a title or a citation, or the number of a paragraph."""
+    is_year = re.fullmatch(r"(19|20)\d\d", cells[column].strip()) and TEXT in map(kind_of, cells[:column])
+    return bool(is_year) or cells[column].rstrip().endswith((".", ","))
 
 
 def _loose_numbers(sheet: Sheet, tables: list[Table]) -> Iterator[tuple[int, int, int, int]]:
@@ -151,7 +155,7 @@ def _loose_numbers(sheet: Sheet, tables: list[Table]) -> Iterator[tuple[int, int
         elif numbers := [column for column in filled if kind_of(cells[column]) == NUMBER]:
             label = cells[filled[0]].strip()
             is_labelled = label.endswith(":") or meaning(label) or label.startswith(("#", "%"))
-            if not is_labelled or len(numbers) >= _FEWEST_IN_A_BLOCK:
+            if not is_labelled or (len(numbers) >= _FEWEST_IN_A_BLOCK and not meaning(label).startswith("_")):
                 yield row, numbers[0], numbers[-1], len(numbers)
 
 

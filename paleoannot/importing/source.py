@@ -135,15 +135,6 @@ class Table:
     def leaves_out(self, row: int, column: int) -> bool:
         return self.is_dropped or column in self.dropped_columns
 
-    def percentages(self, column: int) -> list[int]:
-        """The rows whose cell the workbook shows as a percentage."""
-        shown = {cell for cell, units in self.grid.shown.units.items() if units == "fraction"}
-        return (
-            [row for row in range(self.cells.top, self.cells.bottom) if (row, column) in shown]
-            if shown
-            else []
-        )
-
     def place_of(self, row: int, column: int) -> str:
         return self.grid.place(Range(row, column, row + 1, column + 1))
 

@@ -111,7 +111,7 @@ def write_new(
     taken: Container[str] = (),
 ) -> Written:
     """`taken` holds the names of data sets that a proposed name must not repeat."""
-    new = _gathered(sources)
+    new = gathered(sources)
     new.set_all(options.fields)
     if NAME not in new.fields and new.name in taken:
         new.set(NAME, f"{new.name}.{target.stem}")
@@ -121,7 +121,7 @@ def write_new(
         new.name,
         new.tables,
         new.missing,
-        _remarks(sources, new, [*new.remarks, *(Remark("", w) for w in warnings)]),
+        remarks_of(sources, new, [*new.remarks, *(Remark("", w) for w in warnings)]),
     )
 
 
@@ -134,7 +134,7 @@ def add_tables(
     force: bool = False,
 ) -> Written:
     """To a LiPD file that exists. Nothing else that the sources state is written."""
-    new, draft = _gathered(sources), Draft(read(path))
+    new, draft = gathered(sources), Draft(read(path))
     for name, value in options.fields.items():
         for edit in edits_to_set(draft.dataset, Address.parse(name), value):
             draft.apply(edit)
@@ -145,11 +145,11 @@ def add_tables(
         draft.dataset.name,
         new.tables,
         [],
-        _remarks(sources, new, [Remark("", w) for w in saved.warnings]),
+        remarks_of(sources, new, [Remark("", w) for w in saved.warnings]),
     )
 
 
-def _gathered(sources: list[Source]) -> NewFile:
+def gathered(sources: list[Source]) -> NewFile:
     new = NewFile(ReadTable(source, table) for source in sources for table in source.kept)
     for source in sources:
         if not any(source.path == each.source.path for each in new.tables):
@@ -162,7 +162,7 @@ def _gathered(sources: list[Source]) -> NewFile:
     return new
 
 
-def _remarks(sources: list[Source], new: NewFile, general: Iterable[Remark]) -> list[tuple[Path, Remark]]:
+def remarks_of(sources: list[Source], new: NewFile, general: Iterable[Remark]) -> list[tuple[Path, Remark]]:
     return [
         *((source.path, remark) for source in sources for remark in source_remarks(source)),
         *((each.source.path, remark) for each in new.read for remark in each.remarks),

@@ -3,8 +3,7 @@
 import re
 
 from paleoannot.importing.source import Facts, Remark, Table
-from paleoannot.importing.words import plain_label, stated
-from paleoannot.vocabulary.heading import read_heading
+from paleoannot.importing.words import is_units, plain_label, stated
 
 _PARTS = (
     "longName",
@@ -44,7 +43,7 @@ def variable_in(line: str) -> Facts:
         facts = dict(zip(_PARTS, parts[:end], strict=False))
     else:  # A comma inside some part has moved the rest along.
         moved = parts[_PARTS.index("units") :][: end - len(_PARTS) + 1]
-        units = next((part for part in moved if part and read_heading(f"x [{part}]").units), "")
+        units = next((part for part in moved if part and is_units(part, "x")), "")
         facts = {"longName": parts[0], "units": units, "notes": ", ".join(filter(None, parts[1:end]))}
     facts["description"] = ", ".join(filter(None, parts[end + 1 :]))
     kind = "".join(parts[end : end + 1])

@@ -4,19 +4,28 @@ import re
 from functools import cache, lru_cache
 
 from paleoannot.locations import vocab_table
+from paleoannot.tables.looks.fonts import RAISED
 from paleoannot.tables.numbers import looks_like_number
+from paleoannot.vocabulary import load_vocabulary
+from paleoannot.vocabulary.header import read_header
 
 # The kinds of cell. One letter each, so that a row's kinds are a short string.
 EMPTY, NUMBER, NO_NUMBER, TEXT = ".", "n", "m", "t"
 
+_MARK = rf"(?:[{RAISED}₀-₉†‡§][{RAISED}₀-₉,*†‡§ ]*|\^\w{{1,2}}|(?<=\d)\*+[a-z]?|(?<=\d )\*+)"
+MARKED = re.compile(rf"(?=.*{_MARK})(?P<before>{_MARK}?)(?P<number>[-−+]?\.?\d[\d.,]*) ?(?P<after>{_MARK}?)")
+FOOTNOTE = re.compile(rf"(?:[{RAISED[17:]}]|(?<=[^\W\d]{{4}}|...\)|...\s)[{RAISED[:10]}])[{RAISED},]*(?= |$)")
+POWER = re.compile(r"(?:([-−]?\d[\d.,]*) ?[x×·⋅*] ?)?10([⁻⁺]?[⁰¹²³⁴-⁹]{1,2}|\^[-+−]?\d{1,2})")
+ANGLE = re.compile(r"(\d{1,3}(?:\.\d+)?) ?[°º] ?([NSEW])")
 _MEASURE = re.compile(
     r"(?:[<>≤≥~±]|\+/-) ?[-−]?[\d.,]+"  # <0.1
     r"|[-−]?\d[\d.,]* ?(?:±|\ufffd|\+/-) ?[\d.,]+"  # 12±3
-    r"|[(\[][-−]?\d+[.,]\d+[)\]]|[-−]?\d[\d.,]*(?:\*+[a-z]?|-)"  # A value with a footnote.
-    r"|\d{4}-\d\d-\d\d(?:[ T][\d:.]+Z?)?|\d\d?[/.]\d\d?[/.]\d{4}"
+    r"|[(\[][-−]?\d+[.,]\d+[)\]]|[-−]?\d[\d.,]*-"  # Doubtful, or negative to an accountant.
+    r"|\d{4}-\d\d-\d\d(?:[ T][\d:.]+Z?)?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}/\d\d?/\d\d?"
 )
+_NUMERIC = (_MEASURE, MARKED, POWER, ANGLE)
 _ERROR = re.compile(r"#[A-Z][A-Z/0_]+[!?]")
-_RATE = re.compile(r"(?i)(?<!age)(?<!time)/ ?\(?\w*\W*(?:k?y(?:ea)?r?|k?a)\b|(?:yr|ka)\^?-1")
+_LONGEST_HEADING = 200
 _BEFORE_BRACKET = re.compile(r"[^(\[,]*")
 
 
@@ -31,7 +40,7 @@ def kind_of(cell: str) -> str:
 def _kind_of_other(cell: str) -> str:
     if not (cell := cell.strip()):
         return EMPTY
-    if looks_like_number(cell) or _MEASURE.fullmatch(cell):
+    if looks_like_number(cell) or (len(cell) < 60 and any(each.fullmatch(cell) for each in _NUMERIC)):
         return NUMBER
     is_stand_in = is_missing(cell) or is_error(cell) or cell.lower() in words("values") or cell[0] == "="
     return NO_NUMBER if is_stand_in else TEXT
@@ -77,18 +86,27 @@ def stated(text: str) -> str:
 
 def axis_of(heading: str) -> str:
     """ "depth" or "time" if the heading names one, and not a rate or an error; else ""."""
-    found = _words_in(heading)
-    if is_qualifier(heading) or not words("not_axes").isdisjoint(found) or _RATE.search(heading):
-        return ""
-    return next((kind for word in found[:4] for kind in ("depth", "time") if word in words(kind)), "")
+    role = _role(heading)
+    return role if role in ("depth", "time") else ""
 
 
-def is_qualifier(heading: str) -> bool:
-    return not words("qualifiers").isdisjoint(_words_in(heading)) or "±" in heading
+def is_measurement(heading: str) -> bool:
+    """Whether a column of numbers under it is neither an axis nor the error of another column."""
+    return not axis_of(heading) and not read_header(heading[:_LONGEST_HEADING]).spread
+
+
+@lru_cache(maxsize=2_000)
+def _role(heading: str) -> str:
+    return load_vocabulary().role(heading[:_LONGEST_HEADING])
+
+
+def is_units(cell: str, name: str) -> bool:
+    """Whether the cell holds nothing but units for a column of that name."""
+    return read_header(f"{re.sub(r'[][()]', ' ', name)} [{cell}]").units == cell
 
 
 def names_chronology(name: str) -> bool:
-    return any(f" {phrase} " in f" {' '.join(_words_in(name))} " for phrase in words("chronologies"))
+    return any(f" {phrase} " in f" {' '.join(words_in(name))} " for phrase in words("chronologies"))
 
 
 def is_summary_row(cells: list[str], kind: str = "summaries") -> bool:
@@ -102,5 +120,5 @@ def summaries_among(rows: list[list[str]]) -> int:
     return sure and sure + sum(is_summary_row(row, "statistics") for row in rows)
 
 
-def _words_in(text: str) -> list[str]:
+def words_in(text: str) -> list[str]:
     return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import islice, repeat, zip_longest
 from typing import NamedTuple, overload
 
@@ -84,7 +85,8 @@ class Shown:
     hidden_columns: set[int] = field(default_factory=set)
     hidden_cells: set[Cell] = field(default_factory=set)  # By their number format.
     struck: set[Cell] = field(default_factory=set)
-    months: set[Cell] = field(default_factory=set)  # Dates that are shown without their day.
+    date_parts: dict[Cell, str] = field(default_factory=dict)  # "d" or "y", where a date shows only that.
+    day_zero: datetime = datetime(1899, 12, 30)
     units: dict[Cell, str] = field(default_factory=dict)  # From number formats.
     notes: dict[Cell, str] = field(default_factory=dict)
 
@@ -92,15 +94,19 @@ class Shown:
         def moved(cells: Iterable[Cell]) -> dict[Cell, Cell]:
             return {cell: (cell[1] - area.left, cell[0] - area.top) for cell in cells if area.holds(*cell)}
 
-        hidden, struck, months = (
-            {*moved(each).values()} for each in (self.hidden_cells, self.struck, self.months)
+        def by_cell(texts: dict[Cell, str]) -> dict[Cell, str]:
+            return {new: texts[old] for old, new in moved(texts).items()}
+
+        return replace(
+            self,
+            hidden_rows={column - area.left for column in self.hidden_columns},
+            hidden_columns={row - area.top for row in self.hidden_rows},
+            hidden_cells={*moved(self.hidden_cells).values()},
+            struck={*moved(self.struck).values()},
+            date_parts=by_cell(self.date_parts),
+            units=by_cell(self.units),
+            notes=by_cell(self.notes),
         )
-        units, notes = (
-            {new: each[old] for old, new in moved(each).items()} for each in (self.units, self.notes)
-        )
-        rows = {column - area.left for column in self.hidden_columns}
-        columns = {row - area.top for row in self.hidden_rows}
-        return Shown(self.is_known, rows, columns, hidden, struck, months, units, notes)
 
 
 @dataclass

@@ -21,6 +21,7 @@ Fit = Callable[[list[list[str]]], Any]  # How well some rows suit the caller: mo
 
 
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
+_CUT_NUMBER = re.compile(r"^[,;]-?\d|\d[,;]$")
 _NOT_TEXT = "it is not text, or its encoding has to be named"
 
 
@@ -126,6 +127,8 @@ def best_separator(
 
 
 def _holds_numbers(row: list[str], separator: str) -> bool:
+    if separator != "," and (cut := sum(map(bool, map(_CUT_NUMBER.search, row)))):
+        return len(row) - cut > 2  # Or else it only pads another separator.
     others = [cell for cell in row if not looks_like_number(cell)]
     if separator == SPACES:
         return len(others) * 2 <= len(row) and not any('"' in cell for cell in others)

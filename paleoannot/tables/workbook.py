@@ -49,7 +49,7 @@ def _looks(data: bytes, grids: list[Grid]) -> "Iterator[Looks]":
     from paleoannot.tables.looks import ods, xlsx
 
     archive = zipfile.ZipFile(io.BytesIO(data))
-    return (ods if "content.xml" in archive.NameToInfo else xlsx).looks_of(archive, grids)
+    return (ods.looks_of if "content.xml" in archive.NameToInfo else xlsx.looks_of)(archive, grids)
 
 
 def workbook_grids(data: bytes) -> list[Grid]:

@@ -103,7 +103,7 @@ def test_a_column_declared_as_text_stays_as_written(tmp_path):
 
 
 def test_noaa_free_form(tmp_path):
-    dataset, written = imported(text_file(tmp_path, FREE_FORM, "old.txt"))
+    dataset, written = imported(text_file(tmp_path, FREE_FORM, "old.txt"), answers={"site": "yes"})
     assert tables_of(dataset) == [
         {"Depth": ["4", "6", "8"], "Age": ["1.21", "NaN", "1.90"], "SST": ["24.19", "24.11", "NaN"]},
         {"Lab code": ["OS-1", "OS-2"], "14C age": ["1200", "1850"]},
@@ -218,3 +218,38 @@ def test_lipd_template(tmp_path):
     )
     assert "about 1" in sst.get("notes")
     assert dataset.tables[1].is_chron and written.is_whole
+
+
+def test_pangaea_with_a_start_and_an_end_and_flags(tmp_path):
+    place = "LATITUDE START: 10.0 * LONGITUDE START: -20.0 * LATITUDE END: 10.002 * LONGITUDE END: -20.002"
+    text = (
+        "/* DATA DESCRIPTION:\nCitation:\tAmes, A et al. (2021): Core X-1 [dataset]. PANGAEA\n"
+        "Supplement to:\tAmes, A et al. (2021): An example record. Examples, 317-318, 8-19\n"
+        f"Event(s):\tX-1 * {place} * ELEVATION START: -3000.0 m * ELEVATION END: -3002.0 m\n"
+        "*/\nDepth [m]\td18O\n0.1\t-1.2\n0.2\t?-1.3\n0.3\t/9.9\n"
+    )
+    dataset, _ = imported(text_file(tmp_path, text, "a.tab"))
+    assert (dataset.latitude, dataset.longitude, dataset.elevation) == (10.001, -20.001, -3001)
+    assert [(c.name, c.cells()) for c in dataset.columns[1:]] == [
+        ("d18O", ["-1.2", "-1.3", "NaN"]),
+        ("d18O flag", ["NaN", "?", "/"]),
+    ]
+    fields = ("pub1.volume", "pub1.pages", "pub1.author", "investigators")
+    assert [*map(dataset.get, fields)] == ["317-318", "8-19", "Ames, A", "Ames, A"]
+
+
+def test_noaa_version_4_dates_and_ids(tmp_path):
+    text = (
+        NOAA.replace("Published_Date_or_Year", "Published_Date")
+        .replace("# Lab\tDepth (cm)\t14C age (years)", "# lab_id  depth_cm  material  age14C")
+        .replace("# OS-1\t3.5\t1,605", "# 14E999  3.5  G. ruber (w)  1605")
+        .replace("# OS-2\t25\t985", "# 14E998  25  bulk organic matter  985")
+    )
+    dataset, _ = imported(text_file(tmp_path, text, "a.txt"))
+    assert dataset.get("pub1.year") == "2015"
+    assert tables_of(dataset)[1] == {
+        "lab_id": ["14E999", "14E998"],
+        "depth_cm": ["3.5", "25"],
+        "material": ["G. ruber (w)", "bulk organic matter"],
+        "age14C": ["1605", "985"],
+    }

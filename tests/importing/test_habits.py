@@ -1,9 +1,7 @@
 """Ways of keeping a table that could put a false value, heading, site or paper in the file."""
 
-import openpyxl
 import pytest
 
-from paleoannot.importing.prose import citation_facts
 from tests.importing.sources import NOAA, imported, said, tables_of, text_file, workbook
 
 HEADER, ROWS = ["Depth", "a", "b"], [[1, 1.5, 7], [2, 2.5, 9], [3, 5, 8]]
@@ -12,21 +10,6 @@ TABLE = {"Depth": ["1", "2", "3"], "a": ["1.5", "2.5", "5"], "b": ["7", "9", "8"
 
 def from_rows(folder, rows, **options):
     return imported(workbook(folder, {"Data": rows}), **options)
-
-
-@pytest.mark.parametrize(
-    ("formats", "units"),
-    [(["0%"] * 3, "fraction"), (["0.0%"] * 3, "fraction"), (['0.0"%"'] * 3, "%"), (["0%", "0", "0"], "")],
-)
-def test_cells_shown_in_percent_hold_fractions(tmp_path, formats, units):
-    path = workbook(tmp_path, {"Notes": [], "Data": [["Depth", "TOC (%)"], [1, 0.1], [2, 0.2], [3, 0.3]]})
-    book = openpyxl.load_workbook(path)
-    for row, code in enumerate(formats, 2):
-        book["Data"].cell(row, 2).number_format = code
-    book.save(path)
-    dataset, written = imported(path)
-    assert (dataset.columns[1].cells(), dataset.columns[1].get("units")) == (["0.1", "0.2", "0.3"], units)
-    assert ("Data!B2: column B is shown in percent" in said(written)) == (units != "%")
 
 
 @pytest.mark.parametrize(
@@ -133,16 +116,3 @@ def test_a_units_row_and_a_footnote_mark_stay_out_of_the_name(tmp_path):
         ("SST", "SST", "degC"),
         ("TOC a", "TOC (%)a", "%"),
     ]
-
-
-@pytest.mark.parametrize(
-    ("title", "journal"),
-    [
-        ("Was it warm? Evidence from core 2", "Ocean Letters"),
-        ("Rain over the last 20 ka", "Geology"),
-        ("Was it warm?", "Earth Planet. Sci. Lett."),
-    ],
-)
-def test_a_title_is_parted_from_its_journal(title, journal):
-    facts = citation_facts(f"Ames, A (2011): {title}{'' if title[-1] == '?' else '.'} {journal}, 27(3), 1-9")
-    assert (facts["title"], facts["journal"], facts["volume"]) == (title, journal.rstrip("."), "27")

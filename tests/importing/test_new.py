@@ -145,3 +145,11 @@ def test_a_bad_source_is_named_with_the_cause(tmp_path, content, cause):
 def test_a_bad_option_is_refused_before_anything_is_read(tmp_path, options, cause):
     result = new(tmp_path / "absent.csv", *options)
     assert result.exit_code == 2 and cause in result.stderr
+
+
+@pytest.mark.parametrize(("answer", "status"), [([], 1), (["--answer", "stray=drop"], 0)])
+def test_two_stray_numbers_are_asked_about(tmp_path, answer, status):
+    rows = [["age", "x"], *([n, n] for n in range(8)), [], [None, None, None, 7.5, 8.5]]
+    result = new(workbook(tmp_path, {"Data": rows}), *answer)
+    assert result.exit_code == status and "Data!D11:E11: 2 numbers" in result.stderr
+    assert ("give --answer stray=drop" in result.stderr) == bool(status)

@@ -5,6 +5,7 @@ from datetime import date, datetime
 import pandas
 import pytest
 
+from paleoannot.columns.profile import profile_of
 from paleoannot.importing.unattended import Options, new_from_python
 from paleoannot.lipd import read
 from tests.importing.sources import imported, said, tables_of, text_file, workbook
@@ -23,7 +24,7 @@ def column_of(tmp_path, cells, first=None, separator="\t", **options):
         ["0.10", "1e-06", "007", "-0.0", "0.1234567890123456789"],
         ["-1000", "-999", "-998"],  # Years.
         ["-99.9", "-80.5", "-120.25"],  # δD.
-        ["2020-01-31", "2020-02-29", "2020-03-31"],
+        ["14E999", "14E998", "14E001"],  # The codes of samples.
     ],
 )
 def test_values_stay_as_written(tmp_path, cells):
@@ -71,10 +72,88 @@ def test_a_doubtful_code_is_asked_about(tmp_path, answer, expected):
     assert (found[1], written.is_whole) == (expected, bool(answer)) and "B3: 9999" in said(written)
 
 
-def test_points_beside_decimal_commas(tmp_path):
-    assert column_of(tmp_path, ["1.250", "2.500"], ["0,5", "1,5"], ";")[0] == ["1250", "2500"]
-    found, written = column_of(tmp_path, ["1.250", "2.500"], ["0,5", "1,5"])
-    assert (found, written.is_whole) == (["1.250", "2.500"], False)
+@pytest.mark.parametrize(
+    ("heading", "cells", "answer", "expected"),
+    [
+        ("Sr/Ca", ["9.125", "9.250"], "", None),
+        ("Sr/Ca", ["9.125", "9.250"], "decimal", ["9.125", "9.250"]),
+        ("x", ["9.125", "9.250"], "thousands", ["9125", "9250"]),
+        ("Sr/Ca", ["9.125", "9.25"], "", ["9.125", "9.25"]),
+        ("Age (yr BP)", ["1.250", "2.500"], "", ["1250", "2500"]),
+        ("x", ["950", "2.500"], "", ["950", "2500"]),
+        ("Age (ka BP)", ["1.250", "2.500"], "", None),
+    ],
+)
+def test_a_point_beside_decimal_commas_is_not_guessed(tmp_path, heading, cells, answer, expected):
+    source = text_file(tmp_path, f"d18O;{heading}\n-3,1;{cells[0]}\n-3,4;{cells[1]}\n")
+    dataset, written = imported(source, answers={"point": answer} if answer else {})
+    assert (dataset.columns[1].cells(), written.is_whole) == (expected or cells, bool(expected))
+    assert expected or "B2: the point in" in said(written)
+
+
+@pytest.mark.parametrize(
+    ("dates", "answers", "years"),
+    [
+        (["1990-01-01", "1990-07-02", "1992-12-31"], {}, ["1990.0014", "1990.5", "1992.9986"]),
+        (["01/01/1990", "02/07/1990", "31/12/1992"], {}, ["1990.0014", "1990.5", "1992.9986"]),
+        (["01/01/1990", "07/02/1990"], {"order": "month-first"}, ["1990.0014", "1990.5"]),
+        (["01/01/1990", "07/02/1990"], {}, None),
+    ],
+)
+def test_calendar_dates_give_a_time_axis(tmp_path, dates, answers, years):
+    source = text_file(tmp_path, "Date,Sr/Ca\n" + "".join(f"{date},9.1\n" for date in dates))
+    dataset, written = imported(source, answers=answers)
+    (table,) = tables_of(dataset)
+    assert (table.get("year"), written.is_whole) == (years, bool(years))
+    assert table["Date"] == [date.replace("-", "/") for date in dates]  # lipdR refuses dashes.
+
+
+def test_dates_of_analysis_are_no_time_axis(tmp_path):
+    dataset, _ = imported(text_file(tmp_path, "Date Analyzed,x\n2001-05-06,1\nlost,2\n2001-05-07,3\n"))
+    assert tables_of(dataset) == [{"Date Analyzed": ["2001-05-06", "lost", "2001-05-07"], "x": [*"123"]}]
+
+
+@pytest.mark.parametrize(
+    ("heading", "names"),
+    [("14C age ± 1σ (yr BP)", ["14C age", "14C age ± 1σ"]), ("Age (yr BP)", ["Age", "Age uncertainty"])],
+)
+def test_an_error_in_the_same_cell_gets_a_column(tmp_path, heading, names):
+    dataset, _ = imported(text_file(tmp_path, f"Depth,{heading}\n1,1200 ± 30\n2,1850+/-45\n3,2000\n"))
+    assert [(c.name, c.get("units"), c.cells()) for c in dataset.columns[1:]] == [
+        (names[0], "yr BP", ["1200", "1850", "2000"]),
+        (names[1], "yr BP", ["30", "45", "NaN"]),
+    ]
+    assert profile_of(dataset.columns[2]).error_of == 1
+
+
+def test_ranges_of_depth_give_tops_and_bottoms(tmp_path):
+    dataset, _ = imported(text_file(tmp_path, "Depth (cm),x\n0-1,5\n1–2.5,6\n3,7\n"))
+    assert [(c.name, c.get("units"), c.cells()) for c in dataset.columns[1:3]] == [
+        ("depthTop", "cm", ["0", "1", "3"]),
+        ("depthBottom", "cm", ["1", "2.5", "3"]),
+    ]
+
+
+@pytest.mark.parametrize("mark", ["¹", "ᵃ", "*", " **", "†"])
+def test_a_footnote_mark_is_told_and_is_no_digit(tmp_path, mark):
+    dataset, written = imported(text_file(tmp_path, f"Depth,Age\n1,900\n2,2450{mark}\n3,3000\n"))
+    assert dataset.columns[1].cells() == ["900", "2450", "3000"] and "B3" in said(written)
+    assert dataset.columns[1].get("notes") == f"At Depth 2: the value has the mark {mark.strip()}"
+
+
+@pytest.mark.parametrize(
+    ("lines", "datum"),
+    [
+        ('"Age (yr BP, present = 2000)",x', "2000"),
+        ("Age (years before 2010),x", "2010"),
+        ("Ages are in years before 2005\nAge (yr),x", "2005"),
+        ("# age: years before present (present = 1989)\nage,x", "1989"),
+        ("Ages are in years before 2005\nYear (CE),x", ""),
+    ],
+)
+def test_a_zero_year_is_kept(tmp_path, lines, datum):
+    dataset, _ = imported(text_file(tmp_path, f"{lines}\n10,5\n1000,6\n"))
+    assert dataset.columns[0].get("datum") == datum
 
 
 def test_words_for_missing_stay_in_a_column_of_words(tmp_path):
@@ -99,12 +178,13 @@ def test_a_workbook_keeps_dates_digits_and_merged_labels(tmp_path):
     assert tables_of(dataset) == [
         {
             "core": ["A", "A"],
-            "day": ["2020-01-31", "2020-02-01 12:30:00"],
+            "day": ["2020/01/31", "2020/02/01 12:30:00"],
+            "year": ["2020.0833", "2020.0861225"],
             "d18O": ["0.3", "1.0011e-06"],
             "Mg/Ca": ["4", "5"],
         }
     ]
-    assert (dataset.columns[3].header, dataset.columns[3].get("units")) == (
+    assert (dataset.columns[4].header, dataset.columns[4].get("units")) == (
         "G. ruber Mg/Ca",
         "mmol/mol",
     )
@@ -151,6 +231,6 @@ def test_a_data_frame(tmp_path):
             "age": ["0.30000000000000004", "2"],
             "SST": ["20.1", "NaN"],
             "n": ["NaN", "3"],
-            "day": ["2020-01-31", "NaN"],
+            "day": ["2020/01/31", "NaN"],
         }
     ]

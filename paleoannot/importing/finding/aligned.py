@@ -29,7 +29,7 @@ def aligned_rows(lines: list[str]) -> list[list[str]]:
         above = [*_lines_above(lines, block[0], floor)]
         if sum("\t" in lines[row].strip() for row in block) * 2 > len(block):
             _split_at_tabs(lines, rows, block, above)
-        else:
+        elif not _split_at_gaps(lines, rows, block, above):
             _split_at_spaces(lines, rows, block, above)
         floor = block[-1] + 1
     return rows
@@ -90,6 +90,27 @@ def _split_at_tabs(lines: list[str], rows: list[list[str]], block: list[int], ab
             rows[row] = line.split("\t")
         elif row == above[0] and (cells := _by_count(line, width)):
             rows[row] = cells
+
+
+def _split_at_gaps(lines: list[str], rows: list[list[str]], block: list[int], above: list[int]) -> bool:
+    """Where two spaces part the cells of every row and of the header alike, one space parts nothing."""
+    texts = {row: _COMMENT_MARK.sub(r"\1", lines[row]).strip() for row in (*above[:1], *block)}
+    if not above or len(block) > _SAMPLE_LINES or len({len(text.split()) for text in texts.values()}) == 1:
+        return False
+    for gap in (" {2,}", "  "):  # By the second, four spaces hold an empty cell.
+        cells = {row: [*map(str.strip, re.split(gap, text))] for row, text in texts.items()}
+        width, widths = len(cells[above[0]]), {len(cells[row]) for row in block}
+        is_run_together = any(
+            re.fullmatch(r"[-\d.]+( [-\d.]+)+", cell) for row in block for cell in cells[row]
+        )
+        is_lined_up = any("     " in text for text in texts.values()) and (len(above) > 1 or gap == "  ")
+        is_even = min(widths) == width or (gap == "  " and "   " not in texts[above[0]])
+        fits = max(widths) == width > 2 and all(cells[above[0]]) and is_even
+        if fits and not is_run_together and not is_lined_up:
+            for row, each in cells.items():
+                rows[row] = each
+            return True
+    return False
 
 
 def _split_at_spaces(lines: list[str], rows: list[list[str]], block: list[int], above: list[int]) -> None:

@@ -1,7 +1,7 @@
 """Cutting a sheet into tables: first from top to bottom, then from left to right, and so on in each part."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, zip_longest
 
 from paleoannot.importing.finding.header import around, header_of, heads_with_numbers
@@ -11,8 +11,9 @@ from paleoannot.importing.source import MOST_COLUMNS, MOST_TABLES
 from paleoannot.importing.words import (
     EMPTY,
     NO_NUMBER,
+    TEXT,
     axis_of,
-    is_qualifier,
+    is_measurement,
     is_summary_row,
     summaries_among,
 )
@@ -21,6 +22,8 @@ from paleoannot.tables.numbers import plain_number
 
 _FEW_ROWS = 5
 _MOST_SUMMARIES = 12
+_MOST_COMPARED = 20
+_FAR = 5  # Times the spread of the values above.
 
 
 def find_blocks(grid: Grid, rows: range | None = None, only_stacked: bool = False) -> list[Block]:
@@ -42,9 +45,9 @@ def _staggered(layout: Layout) -> list[Layout]:
     for left, right in pairwise([*starts, layout.area.right]) if len(starts) > 1 else ():
         band = layout.within(layout.area._replace(left=left, right=right))
         if first := next((block for block in _stacked(band) if block.header), None):
-            names = [" ".join(band.text(row, column) for row in first.header) for column in first.columns]
+            names = [band.heading(first.header, column) for column in first.columns]
             own_axes = {*map(axis_of, names)} - {""}
-            has_measurement = any(not axis_of(name) and not is_qualifier(name) for name in names)
+            has_measurement = any(map(is_measurement, names))
             if own_axes & axes and has_measurement and first.header != header:
                 cuts.append(left)
             header, axes = (first.header, own_axes) if own_axes else (header, axes)
@@ -136,8 +139,57 @@ def _goes_on(layout: Layout, last: Block, block: Block) -> bool:
     if last.is_summary or not is_apart:
         return not last.is_summary
     has_axis = min(last.columns, default=-1) in block.columns
-    is_familiar = layout.pattern(block.cells.top) in map(layout.pattern, last.rows[-500:])
-    return is_familiar or (fits and (has_axis or not is_short))
+    pattern = layout.pattern(block.cells.top)
+    is_familiar = pattern in map(layout.pattern, last.rows[-500:])
+    if not is_familiar and not (fits and (has_axis or not is_short)):
+        return False
+    if (is_familiar and TEXT in pattern) or _keeps_step(layout, last, block):
+        return True
+    is_far_down = len(between) - len(filled) > 1
+    if _is_unlike(layout, last, block):
+        block.kinship = "unlike"
+    elif is_far_down and (not is_familiar or _starts_again(layout, last, block)):
+        block.kinship = "unclear"
+    block.header = last.header if block.kinship else ()
+    return not block.kinship
+
+
+def _keeps_step(layout: Layout, last: Block, block: Block) -> bool:
+    """Whether the first column goes on as it did above."""
+    rows = (*last.rows[-_FEW_ROWS:], block.cells.top)
+    *steps, step = 0.0, *(b - a for a, b in pairwise(_numbers(layout, rows, min(last.columns, default=0))))
+    return any(0 < step / each <= 2 for each in steps if each) and min(steps) * max(steps) == 0
+
+
+def _is_unlike(layout: Layout, last: Block, block: Block) -> bool:
+    """Whether half of the measurements lie far outside all above them, as errors of dates under δ18O do."""
+    are_far = []
+    for column in sorted(last.columns & block.columns)[1:_MOST_COMPARED]:
+        above, below = (_numbers(layout, each, column) for each in (last.rows[-500:], block.rows[:500]))
+        if len({*above}) > 2 and len({*below}) > 1 and not axis_of(layout.heading(last.header, column)):
+            distance = max(min(below) - max(above), min(above) - max(below))
+            are_far.append(distance > max(_FAR * (max(above) - min(above)), *map(abs, above)))
+    return sum(are_far) * 2 >= len(are_far) > 0
+
+
+def _starts_again(layout: Layout, last: Block, block: Block) -> bool:
+    above, below = (
+        _numbers(layout, rows, min(last.columns, default=0)) for rows in (last.rows[-500:], block.rows[:2])
+    )
+    return (
+        len(above) > 2
+        and len(below) > 1
+        and above == sorted(above)
+        and below[0] < below[1]
+        and below[0] < above[-1]
+    )
+
+
+def _numbers(layout: Layout, rows: Iterable[int], column: int) -> list[float]:
+    cells = (layout.text(row, column) for row in rows)
+    return [
+        n for cell in cells if "-99" not in cell and (n := plain_number(cell.replace(",", "."))) is not None
+    ]
 
 
 def _runs_on(layout: Layout, last: Block, block: Block) -> bool:
@@ -153,10 +205,8 @@ def _set_edges(layout: Layout, block: Block, start: int, following: Block | None
     top, bottom = block.cells.top, block.cells.bottom
     has_own_header = bool(block.header) and block.header[0] >= start
     for row in reversed(range(block.header[-1] + 1 if has_own_header else start, top)):
-        # Alone under an empty row, a label is the title of the first of several tables.
-        is_title = len(layout.filled(row)) == 1 and not layout.filled(row - 1)
         if layout.is_sample(row, block.columns) and (
-            not is_title if has_own_header else NO_NUMBER in layout.pattern(row)
+            not layout.stands_alone(row) if has_own_header else NO_NUMBER in layout.pattern(row)
         ):
             top = row
         elif layout.filled(row) or not has_own_header:

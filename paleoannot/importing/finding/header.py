@@ -4,8 +4,7 @@ import re
 from itertools import islice, pairwise
 
 from paleoannot.importing.finding.layout import LONGEST_LABEL, SAMPLE_ROWS, Block, Layout
-from paleoannot.importing.words import NUMBER, TEXT, axis_of, meaning
-from paleoannot.vocabulary.heading import read_heading
+from paleoannot.importing.words import NUMBER, TEXT, axis_of, is_units, meaning
 
 _MOST_ROWS = 4
 _FARTHEST = 12
@@ -124,7 +123,7 @@ def _goes_on_below(layout: Layout, row: int, columns: set[int]) -> bool:
         and not "".join(texts).startswith(("(", "["))
     )
     if is_title and (label := "".join(texts)):
-        return len(label) <= 6 and bool(read_heading(f"{layout.text(row - 1, min(columns))} [{label}]").units)
+        return len(label) <= 6 and is_units(label, layout.text(row - 1, min(columns)))
     return any(map(_WORD.search, texts))
 
 

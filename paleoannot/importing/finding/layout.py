@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from paleoannot.importing.words import EMPTY, NUMBER, TEXT, kind_of, meaning
 from paleoannot.tables.grid import Grid, Range
@@ -11,6 +12,8 @@ from paleoannot.tables.grid import Grid, Range
 SAMPLE_ROWS = 40
 LONGEST_LABEL = 50
 
+_MEASURES = ("_north", "_east", "geo.elevation", "_waterDepth")
+_WITH_ITS_UNITS = re.compile(r"(n{1,3}t\.*)+(t?n+)?")  # Such as `Latitude | 33 | 30 | S`.
 _FOOTNOTE = re.compile(r"(?i)[*†‡§#%]|notes?\b|\(?[a-z]\)|source\b")
 
 
@@ -25,6 +28,7 @@ class Block:
     above: range = range(0)  # The rows that may hold its title and notes.
     below: range = range(0)
     is_summary: bool = False
+    kinship: Literal["", "unclear", "unlike"] = ""  # Where the header that it shares may not be its own.
 
     @property
     def rows(self) -> range:
@@ -70,6 +74,9 @@ class Layout:
     def text(self, row: int, column: int) -> str:
         return self.grid.cell(row, column).strip()
 
+    def heading(self, rows: Iterable[int], column: int) -> str:
+        return " ".join(self.text(row, column) for row in rows).strip()
+
     def texts(self, row: int, columns: set[int] | None = None) -> list[str]:
         return [self.text(row, column) for column in sorted(self.filled(row) if columns is None else columns)]
 
@@ -89,6 +96,10 @@ class Layout:
                 balance[column] += count * (2 * (kind == NUMBER) - (kind == TEXT))
         return {column for column, lead in balance.items() if lead > 0}
 
+    def stands_alone(self, row: int) -> bool:
+        """Alone under an empty row, a label is the title of one of several tables."""
+        return len(self.filled(row)) == 1 and not self.filled(row - 1)
+
     def is_sample(self, row: int, columns: set[int]) -> bool:
         """Whether a row without numbers still belongs among the values, as a sample that was not measured."""
         filled, texts = self.filled(row), self.where(TEXT, row)
@@ -106,5 +117,6 @@ def _is_remark(cells: list[str], kinds: str) -> bool:
     label = cells[kinds.index(TEXT)].strip()
     if label.startswith(("# ", "##", "% ", "//")):  # A comment that was split at its commas.
         return NUMBER in kinds
-    is_pair = kinds.lstrip(EMPTY) == TEXT + NUMBER and meaning(label)
-    return bool(label.endswith(":") or is_pair) and kinds.count(NUMBER) <= 2
+    name, rest = meaning(label), kinds.lstrip(EMPTY)[1:]
+    is_pair = name and (rest == NUMBER or (name in _MEASURES and _WITH_ITS_UNITS.fullmatch(rest)))
+    return bool(label.endswith(":") and kinds.count(NUMBER) <= 2) or bool(is_pair)

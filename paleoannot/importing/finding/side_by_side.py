@@ -3,7 +3,7 @@
 from collections import Counter
 
 from paleoannot.importing.finding.layout import Block, Layout
-from paleoannot.importing.words import EMPTY, NUMBER, axis_of, is_qualifier
+from paleoannot.importing.words import EMPTY, NUMBER, axis_of, is_measurement
 
 Columns = list[int]
 
@@ -31,7 +31,7 @@ class _Columns:
         main = max(block.header, key=lambda row: len(layout.filled(row)), default=0)
         naming = [row for row in block.header if row >= main]
         self.used = sorted({*self.count, *(layout.filled(main) if block.header else ())})
-        self.names = {c: " ".join(layout.text(row, c) for row in naming).strip() for c in self.used}
+        self.names = {c: layout.heading(naming, c) for c in self.used}
         self.headings = {column: layout.text(main, column) for column in self.used}
         upper = [row for row in block.header if row < main][-1:]
         self.axes = {
@@ -62,9 +62,7 @@ class _Columns:
         return {self.axes.get(column, "") for column in columns} - {""}
 
     def _has_measurement(self, columns: Columns) -> bool:
-        return any(
-            c in self.numbers and not self.axes[c] and not is_qualifier(self.names[c]) for c in columns
-        )
+        return any(c in self.numbers and not self.axes[c] and is_measurement(self.names[c]) for c in columns)
 
     def _repeats_axis(self, columns: Columns, before: Columns) -> bool:
         """A second age, with measurements of its own, belongs to a second record."""

@@ -1,13 +1,17 @@
 """A download from PANGAEA: a `/* ... */` block of keys, then a table with tabs."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import islice
 
 from paleoannot.importing.formats.spreadsheet import tables_in
-from paleoannot.importing.prose import citation_facts, doi_in
+from paleoannot.importing.prose import citation_facts
 from paleoannot.importing.source import Facts, Remark, Sheet, Study, Table
+from paleoannot.schema.dois import doi_in
+from paleoannot.schema.people import without_et_al
 from paleoannot.tables.grid import Range, TabbedRows
+from paleoannot.tables.numbers import plain_number
 
 NAME = "PANGAEA"
 
@@ -21,6 +25,7 @@ _OWN_CITATION = re.compile(
 _LINK = re.compile(r" *\(UR[IL]: \S*\)")
 _ZERO_YEAR = re.compile(r"(?i)\bb2k\b|\b(?:before|b\.?) ?(?:AD |CE )?(?:19|20)\d\d\b")
 _MOST_EVENTS_NOTED = 30
+_SAME_LEVEL = 50  # Metres between the two ends of an event, whose middle is then its elevation.
 
 
 def read(sheets: list[Sheet]) -> list[Table]:
@@ -79,7 +84,7 @@ def _study(keys: dict[str, list[str]]) -> Study:
     own = _OWN_CITATION.match(citation)
     facts = {
         "studyName": own["title"].rstrip(",") if own else "",
-        "investigators": own["people"] if own else "",
+        "investigators": without_et_al(own["people"]) if own else "",
         "originalDataUrl": f"https://doi.org/{doi}" if (doi := doi_in(citation)) else "",
         "description": " ".join(keys.get("abstract", [])),
         "license": _LINK.sub("", " ".join(keys.get("license", []))),
@@ -99,20 +104,22 @@ def _study(keys: dict[str, list[str]]) -> Study:
 
 def _site(lines: list[str], coverage: str) -> Facts:
     events = [*map(_parts, lines)]
-    places = [parts for _, parts in events if "LATITUDE" in parts and "LONGITUDE" in parts]
-    places = places or [
-        parts for parts in [_parts(coverage)[1]] if "LATITUDE" in parts and "LONGITUDE" in parts
-    ]
+    places = [place for _, parts in events for place in _places(parts)] or _places(_parts(coverage)[1])
 
     def shared(key: str) -> str:
         values = {parts.get(key, "") for parts in places or [parts for _, parts in events]}
         return values.pop() if len(values) == 1 else ""
 
-    facts = {"geo.elevation": shared("ELEVATION"), "geo.location": shared("LOCATION")}
+    heights = [_metres(parts["ELEVATION"]) for parts in places if "ELEVATION" in parts]
+    is_level = len(events) == 1 and len(heights) == 2 and max(heights) - min(heights) <= _SAME_LEVEL
+    elevation = shared("ELEVATION") or (f"{sum(heights) / 2:g}" if is_level else "")
+    facts = {"geo.elevation": elevation, "geo.location": shared("LOCATION")}
     labels = [re.sub(r" \(.*", "", label) for label, _ in events]
     if len(events) == 1:
         facts["geo.siteName"] = labels[0]
-        facts["collectionYear"] = events[0][1].get("DATE/TIME", "")[:4]
+        facts["collectionYear"] = (events[0][1].get("DATE/TIME") or events[0][1].get("DATE/TIME START", ""))[
+            :4
+        ]
     elif events:
         listed = (
             f"{label} ({parts.get('LATITUDE', '?')}, {parts.get('LONGITUDE', '?')})"
@@ -127,6 +134,20 @@ def _site(lines: list[str], coverage: str) -> Facts:
         )
         facts |= {low: values[0], high: values[-1]} if values else {}
     return facts
+
+
+def _places(parts: dict[str, str]) -> list[dict[str, str]]:
+    """An event has one position, or a start and an end."""
+    ends = (
+        parts | {key.removesuffix(end): value for key, value in parts.items() if key.endswith(end)}
+        for end in (" START", " END")
+        if f"LATITUDE{end}" in parts
+    )
+    return [each for each in ([*ends] or [parts]) if "LATITUDE" in each and "LONGITUDE" in each]
+
+
+def _metres(text: str) -> float:
+    return plain_number(text.removesuffix(" m")) or math.nan
 
 
 def _short_name(heading: str, parameter: str) -> str:

@@ -3,27 +3,32 @@
 import re
 from collections.abc import Iterable
 
+from paleoannot.importing.chronologies import holds_dates
+from paleoannot.importing.doubts import KEEP
 from paleoannot.importing.finding.aligned import aligned_rows
 from paleoannot.importing.finding.blocks import find_blocks
 from paleoannot.importing.finding.layout import Block
-from paleoannot.importing.prose import study_in
-from paleoannot.importing.source import Facts, Remark, Sheet, Table
+from paleoannot.importing.legends import (
+    describe,
+    describe_by_notes,
+    describe_from_beside,
+    entries_in,
+    is_legend,
+)
+from paleoannot.importing.source import Remark, Sheet, Table
+from paleoannot.importing.surroundings import read_surroundings
 from paleoannot.importing.words import NUMBER, TEXT, kind_of, names_chronology, words
-from paleoannot.tables.grid import Grid, Range, column_letters
+from paleoannot.tables.grid import Grid, Range
 from paleoannot.tables.text import SPACES
 
 NAME = "table"
 
 _BANNER = re.compile(r"(?i)NOAA Paleoclimatology|World Data Center(-A)? for Paleo")
-_LEGEND = re.compile(r"(?i)[#%\s]*(?:col(?:umn)?\.? ?(\d{1,2}|[a-z])\b|([a-z]|\d{1,2})(?=:)) *[:.=-] *(.+)")
-_MISSING = re.compile(
-    r"(?i)\b(?:missing|no[ -]data)\b[^\d\n-]{0,40}(?<![\w.])(-?9[9.]{2,}0*)\b"
-    r"|(?<![\w.])(-?9[9.]{2,}0*)\W{0,4}(?:[a-z]+ ){0,3}(?:missing|no data)\b"
-)
 _NUMBERED_TITLE = re.compile(r"(Table S?)?\d{1,2}\. +[A-Z]")
 _LONGEST_TITLE = 80
 _MOST_PROSE_ROWS = 3_000
 _MOST_HEADER_ROWS = 5
+_MOST_BESIDE = 50
 _LONGEST_NOTES = 4_000
 
 
@@ -39,18 +44,17 @@ def read(sheets: list[Sheet]) -> list[Table]:
         elif sheet.text is not None:
             _line_up_header(sheet)
         tables += tables_in(sheet)
-    # What a sheet of notes states holds for the sheets of data.
-    with_tables = {table.sheet for table in tables}
-    prose = {sheet: _prose(sheet, [t for t in tables if t.sheet is sheet]) for sheet in sheets}
-    shared = [line for sheet in sheets if sheet not in with_tables for line in prose[sheet]]
-    for sheet in with_tables:
-        sheet.study = study_in(prose[sheet] + shared)
-    codes = {sheet: missing_codes("\n".join(prose[sheet] + shared)) for sheet in with_tables}
+    for legend in [table for table in tables if is_legend(table, tables)]:
+        tables.remove(legend)
+        rows = range(legend.with_header.top, legend.cells.bottom)
+        legend.sheet.explained.update(rows)
+        entries = entries_in(legend.sheet, rows, slice(legend.cells.left, legend.cells.right))
+        for table in (each for each in tables if each.sheet is legend.sheet):
+            describe(table, legend.sheet, entries)
+    read_surroundings(sheets, tables)
+    has_several = len({table.sheet for table in tables}) > 1
     for table in tables:
-        table.missing = codes[table.sheet]
-        table.is_chron = names_chronology(table.sheet.name) and len(with_tables) > 1
-        if table.grid.is_hidden:
-            table.remarks.append(Remark(table.place, "this sheet is hidden in the workbook"))
+        table.is_chron = (has_several and names_chronology(table.sheet.name)) or holds_dates(table)
     return tables
 
 
@@ -70,7 +74,7 @@ def _line_up_header(sheet: Sheet) -> None:
 
 def tables_in(sheet: Sheet, rows: range | None = None, only_stacked: bool = False) -> list[Table]:
     blocks = find_blocks(sheet.grid, rows, only_stacked)
-    return [_table(sheet, block, is_alone=len(blocks) == 1) for block in blocks]
+    return [_table(sheet, block, blocks) for block in blocks]
 
 
 def table_at(sheet: Sheet, cells: Range, header_rows: int | None = None) -> Table:
@@ -87,28 +91,52 @@ def table_at(sheet: Sheet, cells: Range, header_rows: int | None = None) -> Tabl
     if not any(any(row[area.left : area.right]) for row in rows[header_rows:]):
         raise ValueError(f"{cells} holds no values" + (" under its header" if header_rows and rows else ""))
     top = area.top + header_rows
-    return Table(sheet, area._replace(top=top), tuple(range(area.top, top)), sheet.name.strip())
+    table = Table(sheet, area._replace(top=top), tuple(range(area.top, top)), sheet.name.strip())
+    describe(table, sheet, entries_in(sheet, range(area.top)[-_MOST_PROSE_ROWS:]))
+    describe_by_notes(table)
+    return table
 
 
-def missing_codes(prose: str) -> tuple[str, ...]:
-    return tuple({(found[1] or found[2]).rstrip("."): None for found in _MISSING.finditer(prose)})
-
-
-def _table(sheet: Sheet, block: Block, is_alone: bool) -> Table:
-    area, grid = block.cells, sheet.grid
+def _table(sheet: Sheet, block: Block, blocks: list[Block]) -> Table:
+    area, grid, is_alone = block.cells, sheet.grid, len(blocks) == 1
+    table = Table(sheet, area, block.header, skipped=block.skipped)
+    if block.kinship and block.header:
+        _settle_header(table, is_unlike=block.kinship == "unlike")
+    if sheet.answers.get("hidden") != KEEP:
+        table.header = tuple(row for row in table.header if row not in grid.shown.hidden_rows) or table.header
+    over = [row for row in block.above[-_MOST_PROSE_ROWS:] if row not in block.header]
+    under = block.below[:_MOST_PROSE_ROWS]
+    beside = [each for each in blocks if each.cells.left != area.left][:_MOST_BESIDE]
+    free = (row for row in (*over, *under) if not any(row in b.header or row in b.rows for b in beside))
+    describe(table, sheet, entries_in(sheet, free))
+    describe_from_beside(table)
+    describe_by_notes(table)
     columns = slice(None) if is_alone or grid.separator == SPACES else slice(area.left, area.right)
-    above = _notes(grid, [row for row in block.above[-_MOST_PROSE_ROWS:] if row not in block.header], columns)
-    below = _notes(grid, block.below[:_MOST_PROSE_ROWS], columns)
-    legends = _legends(_notes(grid, block.above[-_MOST_PROSE_ROWS:], slice(None)), area)
-    above = [line for line in above if not _LEGEND.fullmatch(line)]
-    notes = "\n".join([*above, *below])
-    if len(notes) > _LONGEST_NOTES:  # A whole read-me file: the lines nearest the table are about it.
-        notes = "\n".join([*above[-5:], *below[:5]])[:_LONGEST_NOTES]
-    own_name = (
-        "" if sheet.name.lower().rstrip("0123456789 ") in words("unnamed_sheets") else sheet.name.strip()
+    unsaid = sheet.explained | grid.shown.hidden_rows
+    above, below = (
+        _notes(grid, [row for row in rows if row not in unsaid], columns) for rows in (over, under)
     )
-    name = ": ".join(filter(None, (own_name, "" if is_alone else _title(grid, block, above))))
-    return Table(sheet, area, block.header, name, notes, declared=legends, skipped=block.skipped)
+    table.notes = "\n".join([*above, *below])
+    if len(table.notes) > _LONGEST_NOTES:  # A whole read-me file: the lines nearest the table are about it.
+        table.notes = "\n".join([*above[-5:], *below[:5]])[:_LONGEST_NOTES]
+    is_named = sheet.name.lower().rstrip("0123456789 ") not in words("unnamed_sheets")
+    table.name = ": ".join(
+        filter(None, (sheet.name.strip() * is_named, "" if is_alone else _title(grid, block, above)))
+    )
+    return table
+
+
+def _settle_header(table: Table, is_unlike: bool) -> None:
+    """Numbers after a gap may be a second core, or something else altogether."""
+    answer = table.sheet.answers.get("block")
+    if answer != "same":
+        table.header = ()
+    if not answer:
+        why = "are unlike those above" if is_unlike else "stand apart, and may hold other things"
+        text, at = f"these rows {why}, so the header above is not used for them", table.cells[:2]
+        table.sheet.remarks.append(
+            Remark(table.place, text, "note" if is_unlike else "doubt", "block", at=at)
+        )
 
 
 def _notes(grid: Grid, rows: Iterable[int], columns: slice) -> list[str]:
@@ -130,31 +158,3 @@ def _title(grid: Grid, block: Block, above: list[str]) -> str:
         line for line in above[-1:] if not re.search(r":|[a-z]\.$|^[a-z]", line) and len(line.split()) <= 10
     ]
     return next(iter(numbered[-1:] or plain), "")[:_LONGEST_TITLE]
-
-
-def _legends(lines: list[str], area: Range) -> dict[int, Facts]:
-    """From lines such as `Column 2: Age (yr BP)`. They count only if there is one for each column."""
-    said: dict[str, str] = {}
-    for found in filter(None, map(_LEGEND.fullmatch, lines)):
-        said[(found[1] or found[2]).upper()] = found[3]
-    columns = range(area.left, area.right)
-    for names in ([*map(column_letters, columns)], [str(column + 1) for column in columns]):
-        if all(name in said for name in names):
-            return {column: {"description": said[name]} for column, name in zip(columns, names, strict=True)}
-    return {}
-
-
-def _prose(sheet: Sheet, tables: list[Table]) -> list[str]:
-    """The rows that are in no table, as lines."""
-    headers = {row for table in tables for row in table.header}
-    outside: list[int] = []
-    start, end = 0, len(sheet.grid.rows)
-    for top, _, bottom, _ in (*sorted(table.cells for table in tables), (end, 0, end, 0)):
-        outside += [row for row in range(start, top)[:_MOST_PROSE_ROWS] if row not in headers]
-        start = max(start, bottom)
-    joint = "," if sheet.grid.separator == "," else "\t"
-    rows = (sheet.grid.rows[row] for row in outside)
-    return [
-        ("\t" if len(row) == 2 and kind_of(row[1]) == NUMBER else joint).join(row).strip(joint)
-        for row in rows
-    ]

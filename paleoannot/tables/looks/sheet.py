@@ -8,7 +8,7 @@ from paleoannot.tables.looks.fonts import PLAIN, Font, Runs, text_of
 from paleoannot.tables.looks.number_formats import date_parts, shown_number
 from paleoannot.tables.numbers import plain_number
 
-_DAY_ZERO, _DAY_ZERO_ON_MACS = datetime(1899, 12, 30), datetime(1904, 1, 1)
+_DAY_ZERO_ON_MACS = datetime(1904, 1, 1)
 
 
 @dataclass
@@ -25,6 +25,7 @@ class Looks:
 
     def apply_to(self, grid: Grid) -> None:
         grid.shown, grid.merged = self.shown, grid.merged or self.merged
+        self.shown.day_zero = _DAY_ZERO_ON_MACS if self.counts_from_1904 else self.shown.day_zero
         for (row, column), code in self.formats.items():
             if text := grid.cell(row, column):
                 grid.rows[row][column] = self._formatted((row, column), text, code)
@@ -39,13 +40,11 @@ class Looks:
 
     def _formatted(self, cell: Cell, text: str, code: str) -> str:
         if parts := date_parts(code):
-            if "d" not in parts:
-                self.shown.months.add(cell)
+            if len(parts) == 1:
+                self.shown.date_parts[cell] = parts
             if cell not in self.early_days or abs(days := self.early_days[cell]) > 690_000:
                 return text
-            day = (_DAY_ZERO_ON_MACS if self.counts_from_1904 else _DAY_ZERO) + timedelta(
-                seconds=round(days * 86_400)
-            )
+            day = self.shown.day_zero + timedelta(seconds=round(days * 86_400))
             return day.isoformat(" ").removesuffix(" 00:00:00")
         if plain_number(text) is None:
             return text

@@ -95,7 +95,7 @@ class _Book:
     @cached_property
     def _styles(self) -> dict[bytes, tuple[Font, str]]:
         """The font and number format of those that say something."""
-        found = {}
+        found: dict[bytes, tuple[Font, str]] = {}
         for styles in (fromstring(self.archive.read(each)) for each in self._linked(self._main, "styles")):
             fonts = {
                 str(index): _font(each) for index, each in enumerate(styles.iterfind("{*}fonts/{*}font"))
