@@ -19,6 +19,7 @@ Citation = dict[str, Value]  # By the names of fields, such as pub.title.
 
 MOST_BYTES = 1_000_000
 MOST_ENTRIES = 20
+_FEWEST_WORDS = 8
 _BIBTEX = re.compile(r"@\w+\s*[{(]")
 _RIS = re.compile(r"(?m)^TY +-")
 _RIS_TAG = re.compile(r"(?m)^(?:[^\S\n]|\ufeff)*([A-Z][A-Z0-9])[^\S\n]+[-–][^\S\n]?")
@@ -66,7 +67,9 @@ def _printed(text: str) -> list[Citation]:
 
 
 def _is_whole(parts: dict[str, Any]) -> bool:
-    """More than a title that holds a year."""
+    """More than a title that holds a year. A sentence with a DOI is kept whole if its parts are unclear."""
+    if "doi" in parts and len(parts["citation"].split()) > _FEWEST_WORDS:
+        return True
     has_initials = any(re.search(r"\b[A-Z]{1,3}\b", name) for name in parts.get("author", ()))
     return "title" in parts and (has_initials or "volume" in parts or "doi" in parts)
 

@@ -24,6 +24,7 @@ _NAMES_FIRST = [
         rf"{_NAMES}(?:(?<=\.)|(?<= [A-Z])): (?P<rest>.+)",
         r"(?P<author>(?:[^\d,.:]{2,40}, (?:[A-ZÀ-Ý]\.[ -]?){1,4}(?:,? (?:& |and )?)?)+(?:et al\.)?)"
         r"(?<=[. ]) ?(?P<rest>.+)",
+        r"(?P<author>(?:(?:[A-ZÀ-Ý]\.[ -]?){1,4}[^\d,.:]{2,40}(?:et al\.)?, (?:& |and )?)+)(?P<rest>.+)",
         rf"(?P<author>(?:[^\d,.:]{{2,40}} {_INITIALS}, )*(?:[^\d,.:]{{2,40}} [A-Z]{{1,3}}|et al))"
         r"\. (?P<rest>.+)",
     )
@@ -33,10 +34,14 @@ _LAST_YEAR = re.compile(rf"(?:, {_YEAR}| {_BRACKETED_YEAR})\.?$")
 _INNER_YEAR = re.compile(rf"\.? {_YEAR}(?: [A-Z][a-z]{{2}}(?: \d\d?)?)?; ?| {_BRACKETED_YEAR}(?=:)")
 _NUMBERS = re.compile(
     r"[,.:]? (?:[Vv](?:ol(?:ume)?)?\.? ?)?(?P<volume>[A-Z]?\d{1,4}(?:[-–]\d{1,4}(?=[,:(]))?[A-Z]?)"
-    r"(?: ?\((?P<issue>[\w–-]{1,9})\)|,? [Nn]o\.? ?(?P<number>[\w–-]{1,9}))?"
+    r"(?: ?\((?P<issue>[\w–-]{1,9})\)"
+    r"|(?:,? (?i:no\.?|number|issues?) ?|\.(?=\d+:))(?P<number>[\w–-]{1,9}))?"
     r"(?:(?:[,:.] |[,:]|(?<=\)) )(?:pp?\.? ?)?"
     r"(?P<pages>[A-Za-z]{0,4}\d[\w-]*(?: ?[-–—]+ ?[A-Z]?\d+[A-Z]?)?))?\.?$"
 )
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+# The day of an issue, after its volume. Its year stays where no other is given.
+_ISSUE_DATE = re.compile(rf"(?<=\d), (?:\d\d? )?{_MONTH}(?:[-/]{_MONTH})? (?:\d\d?, )?(\d{{4}})\b")
 _BREAK = re.compile(r"[.?!,] +(?=[A-Z])")
 _IN_A_BOOK = re.compile(r"(?i)\b(in:|eds?\b|edited|thesis|dissertation|press\b)|[.,] in ")
 
@@ -53,7 +58,7 @@ def reference_parts(text: str) -> dict[str, Any]:
     found = next(filter(None, (each.fullmatch(bare) for each in (_YEAR_FIRST, *_NAMES_FIRST))), None)
     if found and (authors := _authors(found["author"], bare[found.end("author") :])):
         stated = found.groupdict()
-        rest = stated.pop("rest")
+        rest = _ISSUE_DATE.sub("" if "year" in stated else r", \1", stated.pop("rest"))
         if year := _LAST_YEAR.search(rest) or (None if "year" in stated else _INNER_YEAR.search(rest)):
             stated.setdefault("year", year["year"] or year["late"])
             after = rest[year.end() :]

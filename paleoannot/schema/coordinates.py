@@ -25,6 +25,8 @@ _MARK_AT_POINT = re.compile(r"(?<=\d)([°'\"])([.,]\d+)(?![\d°'\"])")
 _THIRD_PART_S = re.compile(r"(?i)(\d[ °:]+\d+[ ':]+[\d.,]+)( ?)(s)(?![a-z]{2})(.*)")
 _LABEL = re.compile(r"(?i)\b(lat(?:itude)?|lo?ng?(?:itude)?)\b\.? ?[:=]? ?")
 _BETWEEN = re.compile(r" ?[,;/] ?| |(?<=[NSEW])(?=\d)")
+# A height may follow. It is left for its own field, since "2263 m" may as well be the depth of the water.
+_HEIGHT = re.compile(r"(?i)[,;] [a-z.: ]*[-−~]?\d+(?:[.,]\d+)? ?m\b[a-z. ]*$")
 _LONGEST = 100
 
 
@@ -70,6 +72,7 @@ def parse_position(written: str) -> tuple[float, float] | None:
     """The latitude and longitude in `-33.5, -70.5` or `70°30'W 33°30'S`, if there is one reading."""
     labels = [label.lower()[:3] for label in _LABEL.findall(written)]
     text = " ".join(_LABEL.sub("", written[:_LONGEST]).strip("()[]@ \t\r\n").split())
+    text = _HEIGHT.sub("", text)
     if any(_angle_or_none(text, axis, limit=False) is not None for axis in _LIMITS):
         return None
     readings = set()

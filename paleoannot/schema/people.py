@@ -4,6 +4,7 @@ import re
 
 _PARTICLES = ("da ", "de ", "De ", "del ", "di ", "Di ", "du ", "Le ", "St. ", "ter ", "van ", "Van ", "von ")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]*)+[^\W\d_]?|[A-Z](?:[ -]?[A-Z]){0,2}")
+_GIVEN = re.compile(r"[^\W\d_]{2,}(?:-\w+)?(?: [A-Z]\.?)*")
 _SUFFIXES = ("Jr", "Jr.", "Sr.")
 _AND = re.compile(r"(,? (?:and|&) )")
 _BODY = re.compile(
@@ -68,6 +69,9 @@ def _split_at_commas(text: str, is_alone: bool) -> list[str]:
         len(parts) == 2 and (min(map(_words, parts)) == 1 or parts[0].startswith(_PARTICLES))
     ):
         return [", ".join(parts)]
+    # Some styles turn round only the first name: "Aa, Bob, Carl Dd, Eve Ff".
+    if _words(parts[0]) == 1 and _GIVEN.fullmatch(parts[1]) and min(map(_words, parts[2:])) > 1:
+        parts[:2] = [", ".join(parts[:2])]
     names: list[str] = []
     for part in parts:
         if names and (part in _SUFFIXES or (_INITIALS.fullmatch(part) and "," not in names[-1])):

@@ -15,7 +15,7 @@ HOLOCENE = np.arange(0, 11000, 100)
 DATES = [100, 2500, 5000, 7500, 10000]
 
 
-def core(path, ages=HOLOCENE, dates=DATES, units="yr BP", keys=WARM, more=(), **root):
+def core(path, ages=HOLOCENE, dates=DATES, units="yr BP", keys=WARM, more=(), dated_in="yr BP", **root):
     columns = [
         {"variableName": "age", "units": units, "values": [*map(float, ages)]},
         *more,
@@ -23,7 +23,7 @@ def core(path, ages=HOLOCENE, dates=DATES, units="yr BP", keys=WARM, more=(), **
     ]
     chron = dates and [
         {"variableName": "depth", "values": range(len(dates))},
-        {"variableName": "age", "units": "yr BP", "values": dates},
+        {"variableName": "age", "units": dated_in, "values": dates},
     ]
     return make_lipd(path, columns, chron=chron, **LAKE | root)
 
@@ -46,6 +46,9 @@ def judged(path, standard):
         ({"dates": [100, 4000, 7000, 10000]}, "falls short", "3,900 years without a date"),
         ({"keys": {"interpretation": [{"variable": "salinity"}]}}, "falls short", "is 'salinity'"),
         ({"dates": [100, 4000, 6000, 8000, 10000]}, "meets", ""),
+        ({"dated_in": "yr"}, "meets", ""),
+        ({"dated_in": "yr", "dates": [100, 3400, 6000, 9000]}, "cannot tell", "may not be calibrated"),
+        ({"pub": [{"citation": "Aa, B., 2003. A bog and its history. Boreas 42, 71-76."}]}, "meets", ""),
         ({"dates": None}, "cannot tell", "no chronology"),
         ({"keys": {}}, "cannot tell", "no interpretation"),
         ({"pub": None}, "cannot tell", "no journal"),

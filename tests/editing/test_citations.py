@@ -101,6 +101,10 @@ TITLE = "G. ruber over 20,000 years off Lake Aa, Africa"
         (f"Aa BC, Dd E (2003) {TITLE}. Clim Dyn 42:71–76", "Clim Dyn"),
         (f"12. Aa BC, Dd E. {TITLE}. The Holocene. 2003 May;42(6):71-76.", "The Holocene"),
         (f'Aa, B., and E. Dd. "{TITLE}." Boreas 42, no. 6 (2003): 71-76.', "Boreas"),
+        (f'Aa, Bob, and Dd Eve. "{TITLE}." Boreas 42.6 (2003): 71-76.', "Boreas"),
+        (f"E. Aa, E. Dd, {TITLE}. Science 42, 71–76 (2003).".replace("G. r", "R"), "Science"),
+        (f"Aa, B. and Dd, E., 2003. {TITLE}. Nature, Vol. 42, NO. C5, pp.71-76, June 10, 2003.", "Nature"),
+        (f"Aa, B. and Dd, E. 2003. {TITLE}. Boreas, Vol. 42, Issues 1-2, August 2003, pp. 71-76.", "Boreas"),
     ],
 )
 def test_a_reference_as_journals_print_it(text, journal):
@@ -116,10 +120,20 @@ def test_a_reference_as_journals_print_it(text, journal):
     assert paper.get("pub.doi") == ("10.1234/x" if "10.1234" in text else None)
 
 
+def test_a_reference_whose_parts_are_unclear_is_kept_whole_with_its_doi():
+    text = f"Aa Bb Cc and friends, {TITLE}, in press, doi:10.1234/x"
+    assert read_citations(text) == [{"pub.citation": text, "pub.doi": "10.1234/x"}]
+
+
+def test_only_the_first_author_may_be_turned_round():
+    [paper] = read_citations(f"Aa, Bob, Carl Dd, and Eve Ff (2003): {TITLE}. Nature, 42, 71-76")
+    assert paper["pub.author"] == ("Aa, Bob", "Carl Dd", "Eve Ff")
+
+
 def test_a_paste_fills_its_neighbours_and_a_title_stays_a_title(tmp_path):
     record = paleoannot.open(make_lipd(tmp_path / "a.lpd", pub=None))
     record.edit("pub1.title", f"Aa, B., 2003. {TITLE}. Boreas 42, 71-76.")
-    record.edit("geo.latitude", "33°30'S 70°30'W")
+    record.edit("geo.latitude", "(33°30'S, 70°30'W; 2,339 m a.s.l.)")
     assert [record.get(name) for name in ("pub1.title", "pub1.year", "geo.longitude")] == [
         TITLE,
         "2003",

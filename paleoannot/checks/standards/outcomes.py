@@ -14,6 +14,7 @@ from paleoannot.checks.standards.record import Record
 from paleoannot.columns.roles import column_role
 from paleoannot.columns.time_span import time_axis
 from paleoannot.editing.edits import standard_form
+from paleoannot.editing.references import reference_parts
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.keys import listed, nodes, value_of
 from paleoannot.lipd.places import items_of
@@ -29,6 +30,7 @@ BEST_FIRST: tuple[Status, ...] = ("met", "cannot tell", "not met")
 _NEAR_SHARE, _NEAR_YEARS = 0.25, 200  # How near an end a date must be: the greater of these.
 _RADIOCARBON_SLACK = 1.2
 _MODERN_BP = 0
+_ROUNDING_YEARS = 0.5
 
 
 class Outcome(NamedTuple):
@@ -88,7 +90,7 @@ def _field_of(item: Item, target: Dataset | Column) -> Outcome:
         field, number = split_number(name)
         owner = field.partition(".")[0]
         numbers = range(max(len(items_of(top, owner)), 1)) if field == name and owner in LISTS else [number]
-        answers |= {Address(position, field, each): target.answer(field, each) for each in numbers}
+        answers |= {Address(position, field, each): _answer(target, field, each) for each in numbers}
     given = {
         address: text
         for address, text in answers.items()
@@ -108,6 +110,13 @@ def _field_of(item: Item, target: Dataset | Column) -> Outcome:
     return Outcome(
         "not met" if item.if_empty == "not met" else "cannot tell", f"no {first.definition.label}", first
     )
+
+
+def _answer(target: Dataset | Column, field: str, item: int) -> str:
+    """Many files name the journal only within the full citation."""
+    if (answer := target.answer(field, item)) or field != "pub.journal":
+        return answer
+    return str(reference_parts(target.get("pub.citation", item)).get("journal", ""))
 
 
 def _is_accepted(item: Item, field: str, text: str) -> bool:
@@ -185,7 +194,7 @@ def _span(item: Item, ages: list[float], record: Record, column: Column) -> tupl
     lacking = (item.least or 0) - longest
     return (
         ("met", _years(longest))
-        if lacking < 1e-6
+        if lacking < _ROUNDING_YEARS
         else ("not met", f"{_years(longest)}: short by {_years(lacking)}")
     )
 
@@ -235,7 +244,7 @@ def _dated(item: Item, ages: list[float], record: Record, column: Column) -> tup
     if worst <= limit:
         return "met", detail
     if is_radiocarbon and worst <= limit * _RADIOCARBON_SLACK:
-        return "cannot tell", f"{detail}, in radiocarbon years"
+        return "cannot tell", f"{detail}, in years that may not be calibrated"
     return "not met", f"{detail}: over by {_years(worst - limit)}"
 
 

@@ -7,14 +7,16 @@ from functools import cached_property
 from paleoannot import names
 from paleoannot.checks.archives import is_banded
 from paleoannot.checks.standards.loading import When
+from paleoannot.columns.profile import profile_of
 from paleoannot.columns.quantities import archive_of
 from paleoannot.columns.roles import can_be_proxy, column_role, has_numbers
 from paleoannot.columns.series import axes_of
-from paleoannot.columns.time_span import PRESENT, as_time_axis, dated_ages, span_of, time_axis
+from paleoannot.columns.time_span import PRESENT, TimeAxis, as_time_axis, dated_ages, span_of, time_axis
 from paleoannot.editing.edits import standard_form
 from paleoannot.lipd import Column, Dataset, Table
 from paleoannot.lipd.keys import as_number
 from paleoannot.locations import vocab_table
+from paleoannot.vocabulary.epochs import count_of
 
 _TELLING_KEYS = (names.NAME, names.PROXY, "proxyGeneral", "proxyObservationType", "measurementMaterial")
 _YEARLY = 1.05
@@ -78,10 +80,10 @@ class Record:
 
     @cached_property
     def dates(self) -> tuple[list[float], bool]:
-        """The ages of the dates that were not rejected, and whether some are in radiocarbon years."""
+        """The ages of the dates that were not rejected, and whether some are only near to years BP."""
         dates: list[tuple[float, bool]] = []
         for table in (table for table in self.dataset.tables if table.is_chron):
-            axes = [axis for axis in map(as_time_axis, axes_of(table, ("time",))) if axis]
+            axes = [axis for axis in map(_date_axis, axes_of(table, ("time",))) if axis]
             best, by_row = time_axis(table), dict[int, tuple[float, bool]]()
             # A row may have its age in either of two columns. The better ones are written last.
             for axis in sorted(
@@ -93,6 +95,15 @@ class Record:
         if dates and (year := as_number(self.dataset.get("collectionYear"))):
             dates.append((PRESENT - year, False))
         return sorted({age for age, _ in dates}), any(is_radiocarbon for _, is_radiocarbon in dates)
+
+
+def _date_axis(column: Column) -> TimeAxis | None:
+    """Tables of dates often give an age in plain years. Like radiocarbon years, those are near enough."""
+    count = count_of(column.get(names.UNITS))
+    if (axis := as_time_axis(column)) or not count or count.era not in ("", "before"):
+        return axis
+    is_age = profile_of(column).name in ("age", "age14C")
+    return TimeAxis(column, [count.years * age for age in column.number_buffer], True) if is_age else None
 
 
 def _rejected_rows(table: Table) -> set[int]:
