@@ -1,6 +1,5 @@
 """Rules on whether the values of an age or year column fit its units."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -8,15 +7,14 @@ from paleoannot import names
 from paleoannot.checks.archives import is_banded
 from paleoannot.checks.finding import Offer
 from paleoannot.checks.rules import Fault, rule
+from paleoannot.columns.profile import table_profile
 from paleoannot.columns.quantities import archive_of
 from paleoannot.columns.renaming import positions_named
-from paleoannot.columns.roles import column_role
 from paleoannot.columns.series import axes_of, short_number, summarize
 from paleoannot.columns.time_span import PRESENT, NoCalendarError, counting
 from paleoannot.columns.time_values import CALENDAR, PROOFS, time_values
 from paleoannot.editing.edits import make_edit
 from paleoannot.lipd import Column, Dataset
-from paleoannot.locations import vocab_table
 from paleoannot.vocabulary.epochs import count_of
 
 _DOUBT = "check the units against the source"
@@ -84,11 +82,8 @@ def dates_without_depth(dataset: Dataset) -> Iterator[Fault]:
     for table in dataset.tables:
         if not table.is_chron or is_banded(archive_of(dataset)) or not any(axes_of(table, ("time",))):
             continue
-        depths = vocab_table("dating")["depths"]
-        filled = (
-            column for column in table.columns if column.text_count or summarize(column).low is not None
-        )
-        if not any(column_role(c) == "depth" or re.search(depths, c.name, re.I) for c in filled):
+        profile = table_profile(table)
+        if all(profile.columns[place].is_empty for place in profile.depths):
             yield Fault(
                 f"the dates of table {table.id} have no depth, so no age model can be built on them",
                 advice="name their column of depths depth, or add one",

@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
+from itertools import compress
+from math import isfinite
+from operator import sub
 from statistics import median
 from typing import cast
 
 from paleoannot import names
+from paleoannot.columns.profile import profile_of
+from paleoannot.columns.quantities import term_of
 from paleoannot.columns.roles import AXES, column_role
 from paleoannot.columns.series import axes_of, summarize
 from paleoannot.lipd import Column, Dataset, Table
@@ -77,10 +81,9 @@ def counting(column: Column) -> Count:
     Raises NoCalendarError.
     """
     vocabulary, written = load_vocabulary(), column.get(names.UNITS)
-    name = vocabulary.standard(names.NAME, column.name)
-    term = name.term if name else ""
-    match = vocabulary.standard(names.UNITS, written)
-    units = match.term if match else written or (name.adds.get(names.UNITS, "") if name else "")
+    profile, match = profile_of(column), vocabulary.standard(names.UNITS, written)
+    term = term_of(names.NAME, column.name) or profile.name
+    units = match.term if match else written or ("" if profile.entry.name else profile.header.units_term)
     if not (count := count_of(units or "year")):
         raise NoCalendarError(f"{column.name} is in '{written}', which is no known count of years")
     if count.era in ("", "CE") and says_bce(column):
@@ -122,7 +125,7 @@ def _axis(column: Column) -> TimeAxis:
     step = -count.years if count.era == "CE" else count.years
     ages = column.numbers() if (zero, step) == (0, 1) else [zero + step * n for n in column.number_buffer]
     earliest = PRESENT - date.today().year - _DATING_ERROR_YEARS
-    if not (known := [age for age in ages if age - age == 0]):
+    if not (known := [*filter(isfinite, ages)]):
         raise NoCalendarError(f"{column.name} holds no numbers")
     if min(known) < earliest and median(known) < earliest:
         raise NoCalendarError(f"by its units, {column.name} lies far in the future")
@@ -176,35 +179,39 @@ def calendar_axis(table: Table) -> TimeAxis:
 
 def dated_ages(column: Column, axis: TimeAxis) -> list[float]:
     """The distinct ages at which the column has a number, youngest first."""
-    rows = zip(axis.ages, column.numbers(), strict=False)
-    return sorted({age for age, value in rows if age - age == 0 and value == value})
+    return sorted(dict.fromkeys(filter(isfinite, _with_values(axis.ages, column))))
+
+
+def _with_values(ages: list[float], column: Column) -> Iterable[float]:
+    return compress(ages, map(isfinite, column.number_buffer))
 
 
 def span_of(ages: Iterable[float], is_radiocarbon: bool = False) -> Span | None:
-    known = sorted({age for age in ages if age - age == 0})
+    known = sorted(dict.fromkeys(filter(isfinite, ages)))  # A set would lose the order that they have.
     if not known:
         return None
-    steps = [older - younger for younger, older in pairwise(known)]
+    steps = [*map(sub, known[1:], known)]
     return Span(known[-1], known[0], round(median(steps), 6) if steps else None, len(known), is_radiocarbon)
 
 
 def column_span(column: Column, axis: TimeAxis | None = None) -> Span | None:
     """Of the rows where the column has a number. Pass its table's `axis` when asking for many columns."""
     axis = axis or time_axis(column.table)
-    return span_of(dated_ages(column, axis), axis.is_radiocarbon) if axis else None
+    return span_of(_with_values(axis.ages, column), axis.is_radiocarbon) if axis else None
 
 
 def table_span(table: Table) -> Span | None:
     """Of the rows where anything was measured or inferred."""
     if not (axis := time_axis(table)):
         return None
-    unfilled = {row for row, age in enumerate(axis.ages) if age == age}
-    dated = set(unfilled)
+    ages: list[float] = []
     for column in table.columns:
-        if unfilled and column_role(column) not in (*AXES, "auxiliary"):
-            numbers = column.number_buffer
-            unfilled = {row for row in unfilled if row >= len(numbers) or numbers[row] != numbers[row]}
-    return span_of((axis.ages[row] for row in dated - unfilled or dated), axis.is_radiocarbon)
+        if column_role(column) not in (*AXES, "auxiliary"):
+            summary = summarize(column)
+            if summary.count >= len(axis.ages) and not (summary.missing or summary.texts):
+                return span_of(axis.ages, axis.is_radiocarbon)
+            ages += _with_values(axis.ages, column)
+    return span_of(ages, axis.is_radiocarbon) or span_of(axis.ages, axis.is_radiocarbon)
 
 
 def dataset_span(dataset: Dataset) -> Span | None:

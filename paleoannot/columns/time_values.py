@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 from statistics import median
+from typing import cast
 
 from paleoannot import names
 from paleoannot.columns.mentions import description_of
@@ -51,7 +52,16 @@ class _Archive:
 
 def time_values(column: Column, meaning: Meaning | None = None) -> "TimeValues | None":
     """None unless the column, read with this meaning, holds ages or years."""
-    name, units, is_derived = meaning or meaning_of(column)
+    if meaning:
+        return _time_values(column, meaning)
+    kept = vars(column).get("time_values")  # Several rules ask.
+    if kept is None or kept[0] != column.dataset.revision:
+        kept = vars(column)["time_values"] = column.dataset.revision, _time_values(column, meaning_of(column))
+    return cast("TimeValues | None", kept[1])
+
+
+def _time_values(column: Column, meaning: Meaning) -> "TimeValues | None":
+    name, units, is_derived = meaning
     if is_derived or (name and name not in vocab_table("roles")["axes"]["time"]):
         return None
     if not units and _BARE_YEARS.fullmatch(column.get(names.UNITS)):
@@ -67,14 +77,17 @@ def time_values(column: Column, meaning: Meaning | None = None) -> "TimeValues |
 class TimeValues:
     def __init__(self, column: Column, name: str, units: str) -> None:
         self._column, self._name, self._units = column, name, units
-        self._numbers = column.numbers()
-        self._values = sorted({number for number in self._numbers if number == number})
-        self._low, self.high = self._values[0], self._values[-1]
+        self._numbers, summary = column.number_buffer, summarize(column)
+        self._low, self.high = summary.low or 0.0, summary.high or 0.0
         self._is_calendar = units == CALENDAR or (name, units) == ("year", "year")
         self.in_ka = units == "yr ka"
         self._unit = 1000 if self.in_ka else 1
         archives = vocab_table("archives")
         self._archive = _Archive(**archives.get(archive_of(column.dataset), archives["any"]))
+
+    @cached_property
+    def _values(self) -> list[float]:
+        return sorted(set(filterfalse(math.isnan, self._numbers)))
 
     @property
     def lies_in_future(self) -> bool:
@@ -83,8 +96,8 @@ class TimeValues:
     @cached_property
     def calendar_sign(self) -> str:
         """Why these ages seem to be calendar years, or nothing."""
-        is_possible = len(self._values) >= _FEWEST_VALUES and 0 < self.high <= date.today().year + 1
-        if self._is_calendar or self.in_ka or not is_possible:
+        is_possible = 0 < self.high <= date.today().year + 1
+        if self._is_calendar or self.in_ka or not is_possible or len(self._values) < _FEWEST_VALUES:
             return ""
         if (per_year := self._slope_against(("year",), {CALENDAR: 1, "year": 1, "": 1})) is not None:
             return _WITH_YEARS if 0.5 < per_year < 2 else ""
@@ -168,7 +181,7 @@ class TimeValues:
             if meaning.name not in terms or meaning.is_derived or (scales and meaning.units not in scales):
                 continue
             rows = zip(other.numbers(), self._numbers, strict=False)
-            pairs = sorted(pair for pair in rows if math.isfinite(sum(pair)))
+            pairs = sorted([pair for pair in rows if math.isfinite(pair[0] + pair[1])])
             later = pairs[len(pairs) // 2 :]
             slopes = [
                 (b[1] - a[1]) / (b[0] - a[0]) for a, b in zip(pairs, later, strict=False) if b[0] > a[0]

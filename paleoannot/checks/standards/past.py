@@ -67,21 +67,25 @@ def past_column(column: Column) -> PastColumn:
 
 
 def _read(column: Column) -> PastColumn:
-    name, facts = _meaning(column)
+    profile = profile_of(column)
+    name, facts = _meaning(column, profile)
     written = stated(column, names.UNITS) or facts.get(names.UNITS, "")
     if units_match := load_vocabulary().standard(names.UNITS, written) if written else None:
         facts |= units_match.adds
     facts |= {key: text for key in _FACTS if (text := stated(column, key))} | {names.UNITS: written}
     kept, role = dict(_KEPT_PART.findall(column.get("description"))), column_role(column)
     error = past_term("error", kept.get("error", "")) or from_lipd("error", names.NAME, name)
-    is_error = bool(error or column.get("pastError")) or (role == "auxiliary" and _is_error(column, name))
-    owner = _owner(column) if is_error else None
+    is_error = bool(error or column.get("pastError")) or profile.role == "error"
+    linked = None if profile.error_of is None else column.table.columns[profile.error_of]
+    owner = (column.source or linked) if is_error else None
     of_owner = past_column(owner).terms if owner else None
     inferred, measured = facts.get("inferredMaterial", ""), facts.get("measurementMaterial", "")
     # LiPDverse files the quantity that an uncertainty belongs to as its material.
     quantity = term_of(names.NAME, inferred or measured) if is_error else name
-    what = past_term("what", column.get("longName")) or _what(column, quantity, inferred, is_error)
-    material = "" if role in AXES else _material(column, role, name, measured, inferred)
+    from_noaa = past_term("what", column.get("longName"))
+    what = from_noaa or _what(column, quantity, inferred, is_error)
+    # Some writers copy a record's material onto its age and depth.
+    material = "" if role in AXES and not from_noaa else _material(column, role, name, facts)
     season, method = stated(column, names.SEASON), facts.get("measurementMethod", "")
     implied = PastTerms(
         what or (of_owner.pastWhat if of_owner else ""),
@@ -114,29 +118,16 @@ def _given(column: Column, field: str, implied: str) -> str:
     return past_term(SLOTS[field], answer) if answer else implied
 
 
-def _meaning(column: Column) -> tuple[str, dict[str, str]]:
+def _meaning(column: Column, profile: ColumnProfile) -> tuple[str, dict[str, str]]:
     """The standard name, if the column leaves no doubt of it, and what its header says besides."""
-    vocabulary = load_vocabulary()
-    if vocabulary.is_term(names.NAME, column.name):
+    if load_vocabulary().is_term(names.NAME, column.name):
         return column.name, {}
-    match = vocabulary.standard(names.NAME, column.name)
-    return (match.term, dict(match.adds)) if match and not _is_doubtful(column, match.term) else ("", {})
-
-
-def _is_doubtful(column: Column, term: str) -> bool:
-    profile = profile_of(column)
-    return bool(profile.doubts) or profile.name != term
-
-
-def _is_error(column: Column, name: str) -> bool:
-    return "ncertainty" in name or (not name and profile_of(column).role == "error")
-
-
-def _owner(column: Column) -> Column | None:
-    if column.source:
-        return column.source
-    place = profile_of(column).error_of
-    return None if place is None else column.table.columns[place]
+    is_plain = profile.name_basis == "exact" or (
+        profile.name_basis == "whole" and not profile.header.treatment
+    )
+    if is_plain and not (profile.doubts or profile.entry.name):
+        return profile.name, dict(profile.facts)
+    return "", {}
 
 
 def _own(table: str, text: str) -> str:
@@ -166,7 +157,9 @@ def _what(column: Column, name: str, inferred_material: str, is_error: bool) -> 
     written = " ".join(column.name.replace("_", " ").split())
     if "/" in written:
         return past_term("what", "/".join(ELEMENTS.get(part, part) for part in written.split("/")))
-    return past_term("what", written, or_synonym=not name and len(written) > 2) or _taxon(profile_of(column))
+    profile = profile_of(column)
+    is_telling = len(written) > 2 and not (name or profile.doubts)
+    return past_term("what", written, or_synonym=is_telling) or _taxon(profile)
 
 
 def _taxon(profile: ColumnProfile) -> str:
@@ -206,9 +199,8 @@ def _time_units(column: Column) -> str:
         return "million years ago"
     if count.era == "CE" and count.years == 1:
         return "year Common Era"
-    said = column.name.lower()
-    is_radiocarbon = count.is_radiocarbon or (re.search("14c|c14|radiocarbon", said) and "cal" not in said)
-    clock, unit = "radiocarbon" if is_radiocarbon else "calendar", "kiloyear" if count.years > 1 else "year"
+    clock = "radiocarbon" if count.is_radiocarbon else "calendar"
+    unit = "kiloyear" if count.years > 1 else "year"
     return f"{clock} {unit}" + " before present" * (count.present == PRESENT)
 
 
@@ -229,15 +221,17 @@ def species_of(column: Column) -> str:
     return f"{genus} {species}" if genus and species[:1].islower() else species
 
 
-def _material(column: Column, role: str, name: str, measured: str, inferred: str) -> str:
+def _material(column: Column, role: str, name: str, facts: dict[str, str]) -> str:
     """What was measured or, as NOAA asks of a reconstruction, the proxy that it was made from."""
+    inferred, measured = facts.get("inferredMaterial", ""), facts.get("measurementMaterial", "")
+    species = species_of(column) or facts.get("sensorSpecies", "")
     is_reconstruction = role == "inferred" or name in ("temperature", "precipitation")
     proxy = term_of(names.PROXY, column.get(names.PROXY)) if is_reconstruction else ""
     if term := from_lipd("material", names.PROXY, proxy):
         return term
     # The d18O of sea water is not that of the coral from which it was calculated.
     is_of_another = inferred and name != "temperature" and role != "measured"
-    for text in filter(None, [inferred] if is_of_another else [species_of(column), measured]):
+    for text in filter(None, [inferred] if is_of_another else [species, measured]):
         found = (
             _own("material", text.lower()),
             past_term("material", text, or_synonym=True),
