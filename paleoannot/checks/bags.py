@@ -45,7 +45,7 @@ def _checksums(dataset: Dataset) -> Iterator[Fault]:
 @rule("bag", "structure.missing-payload", "error", "Contents that are listed but absent")
 def _absent(dataset: Dataset) -> Iterator[Fault]:
     for path in _verdict(dataset).absent:
-        yield Fault(f"{path} is in the manifest but not the bag", advice="restore it")
+        yield Fault(f"{path} is in the manifest but not the bag", advice="take it from a trusted copy")
 
 
 @rule("bag", "structure.unlisted-payload", "error", "Contents that the manifest does not list")

@@ -14,7 +14,7 @@ from paleoannot.lipd.keys import as_number, as_text, interpretation_keys, keys_f
 @rule("column", "structure.missing-name", "error", "Columns without a name", names.NAME)
 def _missing_name(column: Column) -> Iterator[Fault]:
     if not column.name:
-        yield Fault("there is no variableName", advice="choose one")
+        yield Fault("there is no variableName", advice="set one, such as depth or d18O")
 
 
 @rule("column", "structure.not-numeric", "error", "Depths, ages and years that hold text", names.NAME)
@@ -33,7 +33,7 @@ def _missing_number(column: Column) -> Iterator[Fault]:
     if not is_usable and column.table.filename:
         yield Fault(
             f"`number` is missing or unusable, so CSV column {column.csv_numbers[0]} is read",
-            advice="correct it",
+            advice="correct it in the metadata",
         )
 
 

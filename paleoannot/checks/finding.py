@@ -33,8 +33,7 @@ class Finding:
 
     @property
     def message(self) -> str:
-        advice = self.advice or ("`paleoannot check --mend` mends it" if self.fix else "")
-        return f"{self.problem}; {advice}" if advice else self.problem
+        return f"{self.problem}; {self.advice}" if self.advice else self.problem
 
 
 def quoted(text: str) -> str:

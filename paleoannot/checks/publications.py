@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from paleoannot.checks.finding import Offer, quoted
 from paleoannot.checks.rules import Fault, rule
 from paleoannot.editing.edits import make_edit
+from paleoannot.editing.references import reference_parts
 from paleoannot.lipd import Dataset
 from paleoannot.lipd.keys import Node, as_text, keys_for, listed, text_of, value_of
 from paleoannot.schema.address import Address
@@ -33,9 +34,11 @@ def _publications(dataset: Dataset) -> Iterator[Fault]:
     entries = listed(value_of(dataset.metadata, "pub"))
     for text in filter(None, (as_text(entry) for entry in entries if not isinstance(entry, dict))):
         message = f"the publication {quoted(text)} is bare text, which readers skip"
-        yield Fault(message, "pub.author", len(dataset.publications), advice="enter it in full")
+        yield Fault(message, "pub.author", len(dataset.publications), advice="paste it as a publication")
     if not (dataset.publications or as_text(entries) or dataset.answer("pub.title")):
-        yield Fault("there is no publication", "pub.author", advice="add one")
+        yield Fault(
+            "there is no publication", "pub.author", advice="paste its reference, BibTeX or RIS as pub1"
+        )
     for item, publication in enumerate(dataset.publications):
         if not any(value_of(publication, key) for key in publication) and len(dataset.publications) > 1:
             removal = Offer("Remove it", (make_edit(dataset, "pub", "", item),))
@@ -43,7 +46,19 @@ def _publications(dataset: Dataset) -> Iterator[Fault]:
             yield Fault(message, "pub.author", item, offers=(removal,), advice="fill it in or remove it")
         elif lacking := [key for key in _NEEDED if not dataset.answer(f"pub.{key}", item)]:
             message = f"publication {item + 1} has no {', '.join(lacking)}"
-            yield Fault(message, f"pub.{lacking[0]}", item, advice="complete it")
+            advice = f"paste its whole reference as pub{item + 1}, or set each field"
+            yield Fault(message, f"pub.{lacking[0]}", item, advice=advice, offers=_filling(dataset, item))
+
+
+def _filling(dataset: Dataset, item: int) -> tuple[Offer, ...]:
+    """An offer of what the publication's full citation says, and its fields do not."""
+    parts = reference_parts(text) if (text := dataset.get("pub.citation", item)) else {}
+    edits = tuple(
+        make_edit(dataset, f"pub.{key}", tuple(part) if key == "author" else part, item)
+        for key, part in parts.items()
+        if not dataset.answer(f"pub.{key}", item)
+    )
+    return (Offer("Fill it in from its full citation", edits),) if "journal" in parts and edits else ()
 
 
 @rule("file", "structure.author-list", "warning", "Authors that are not a list of names", "pub.author")

@@ -12,7 +12,7 @@ from paleoannot.lipd.keys import interpretation_keys, keys_for
 @rule("file", "structure.missing-archive-type", "error", "Data sets without an archive", names.ARCHIVE)
 def _missing_archive(dataset: Dataset) -> Iterator[Fault]:
     if not dataset.get(names.ARCHIVE):
-        yield Fault("there is no archiveType", advice="choose one")
+        yield Fault("there is no archiveType", advice="set it to a term such as LakeSediment")
 
 
 @rule("file", "structure.missing-dataset-name", "error", "Data sets without a name", "dataSetName")
@@ -28,14 +28,13 @@ def _missing_version(dataset: Dataset) -> Iterator[Fault]:
     if version := _version_of_layout(dataset):
         fix = make_edit(dataset, "lipdVersion", version, kind="respelling")
         yield Fault(
-            "there is no lipdVersion, which lipdR wants",
-            advice=f"its keys are those of {version}",
+            f"there is no lipdVersion, which lipdR wants, and its keys are those of {version}",
             fix=(fix,),
         )
     else:
         yield Fault(
             "there is no lipdVersion, which lipdR wants, and its keys do not tell which it is",
-            advice="set it",
+            advice="set it to the version that its writer used",
         )
 
 
@@ -59,11 +58,11 @@ def _missing_created_by(dataset: Dataset) -> Iterator[Fault]:
     if not dataset.get("createdBy"):
         yield Fault(
             "there is no createdBy, which lipd.net wants",
-            advice="name the program or person that made the file",
+            advice="set it to the program or person that made the file",
         )
 
 
 @rule("file", "structure.no-data", "error", "Files without a table")
 def _no_data(dataset: Dataset) -> Iterator[Fault]:
     if not any(dataset.sections):
-        yield Fault("there is no paleoData or chronData", advice="open the file in the app and add a table")
+        yield Fault("there is no paleoData or chronData", advice="add a table with `paleoannot new --add-to`")

@@ -42,6 +42,7 @@ class Rule:
     field: str = ""  # The field that usually mends it.
     scope: Scope = "folder"
     check: Check | None = None
+    advice: str = ""  # For the faults that bring none.
 
     @property
     def can_be_dismissed(self) -> bool:
@@ -56,8 +57,11 @@ class Rule:
         address = Address(column, *split_number(field, fault.item)) if field else None
         remedies = fault.fix, address, fault.offers
         dismissal = (dismissing(column, dismissed, [self.id]),) if self.can_be_dismissed else ()
+        advice = fault.advice or self.advice
+        if fault.fix and "--mend" not in advice:
+            advice = "`paleoannot check --mend` mends it"
         return Finding(
-            column, self.severity, self.id, fault.problem, *remedies, fault.other, fault.advice, dismissal
+            column, self.severity, self.id, fault.problem, *remedies, fault.other, advice, dismissal
         )
 
 

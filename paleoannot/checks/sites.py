@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from paleoannot.checks import globe
 from paleoannot.checks.archives import elevation_range, latitude_range, setting_of
@@ -14,6 +13,7 @@ from paleoannot.checks.globe import Point
 from paleoannot.checks.places import is_near, places_in, words_of
 from paleoannot.checks.rules import DISMISSED, Fault, Rule, register, rule
 from paleoannot.columns.quantities import archive_of
+from paleoannot.columns.until_edited import until_edited
 from paleoannot.editing.edits import Edit, make_edit
 from paleoannot.lipd import Dataset
 from paleoannot.lipd.keys import text_of
@@ -58,17 +58,8 @@ class Misfit(NamedTuple):
     other_cause: str  # What is wrong if the coordinates are right.
 
 
-_sites: WeakKeyDictionary[Dataset, tuple[int, Site | None]] = WeakKeyDictionary()
-
-
+@until_edited
 def site_of(dataset: Dataset) -> Site | None:
-    """Read once for all the rules, and again after an edit."""
-    if (kept := _sites.get(dataset)) is None or kept[0] != dataset.revision:
-        kept = _sites[dataset] = dataset.revision, _read_site(dataset)
-    return kept[1]
-
-
-def _read_site(dataset: Dataset) -> Site | None:
     latitude, longitude = dataset.latitude, dataset.longitude
     if latitude is None or longitude is None:
         return None
@@ -261,7 +252,7 @@ def faults_of(site: Site) -> dict[str, Fault]:
     if site.point == (0, 0):
         return {
             "site.zero": Fault(
-                "0°N 0°E stands for coordinates that are not known", advice="enter the real ones"
+                "0°N 0°E stands for coordinates that are not known", advice="set the real ones"
             )
         }
     faults = {}
@@ -316,7 +307,7 @@ def _coordinates(dataset: Dataset) -> Iterator[Fault]:
     latitude, longitude = site.point
     if abs(latitude) > 90:
         offers = [o for label, to in slips(site.point).items() for o in offer_to_move(site, label, to)]
-        advice = "latitude and longitude may be swapped" if offers else "correct it"
+        advice = "latitude and longitude may be swapped" if offers else "correct geo.latitude"
         yield Fault(f"latitude {latitude:g} is beyond ±90", advice=advice, offers=tuple(offers))
         return
     wrapped = Point(latitude, round(longitude - math.copysign(360, longitude), 10))
@@ -338,7 +329,7 @@ def _not_numbers(dataset: Dataset) -> Fault:
         return Fault(
             f"the site has no {' or '.join(each[4:] for each in wrong if not wrong[each])}",
             field,
-            advice="enter it",
+            advice="set geo.latitude, which also takes a pasted 'latitude, longitude'",
         )
     message = f"{field[4:]} {quoted(text)} is not a number"
     try:
@@ -346,7 +337,7 @@ def _not_numbers(dataset: Dataset) -> Fault:
     except ValueError:
         values = {}
     if not values or any(isinstance(value, str) for value in values.values()):
-        return Fault(message, field, advice="enter it in degrees")
+        return Fault(message, field, advice=f"set {field} in degrees")
     return Fault(
         message, field, fix=tuple(make_edit(dataset, f, v, kind="respelling") for f, v in values.items())
     )

@@ -9,6 +9,7 @@ from paleoannot.lipd.keys import Node, keys_for, nodes, text_of
 from paleoannot.text import counted
 
 _SECTION_KEYS = ("measurementTable", "model")
+_LOST = "take its CSV from a trusted copy, or remove the table"
 _KEPT = "it is kept as it is, so rewrite it in the metadata"
 
 
@@ -48,13 +49,15 @@ def _old_layout(dataset: Dataset) -> Iterator[Fault]:
             yield Fault(f"{name} is laid out as before LiPD 1.2", advice="put it in a measurementTable")
         elif others := [key for key in section if key not in _SECTION_KEYS]:
             yield Fault(
-                f"{name} has {', '.join(others[:3])}", advice="lipdR knows only measurementTable and model"
+                f"{name} has {', '.join(others[:3])}",
+                advice="move it in the metadata, as lipdR knows only measurementTable and model",
             )
     for table in dataset.tables:
         objects = [key for key, value in table.raw.items() if isinstance(value, dict)]
         if objects and not _is_inline(table):
             yield Fault(
-                f"lipdR takes the object {objects[0]} on table {table.id} as a fault", advice="move it"
+                f"lipdR takes the object {objects[0]} on table {table.id} as a fault",
+                advice="remove it in the metadata",
             )
 
 
@@ -63,7 +66,9 @@ def _too_few_columns(dataset: Dataset) -> Iterator[Fault]:
     for table in dataset.tables:
         if len(table.entries) < 2 and table.width < 2:
             count = counted(len(table.entries), "column")
-            yield Fault(f"table {table.id} has {count}", advice="lipdR wants two, so add or remove")
+            yield Fault(
+                f"table {table.id} has {count}", advice="lipdR wants two, so add a column or remove the table"
+            )
 
 
 @rule("file", "structure.inline-table", "warning", "Tables without a CSV")
@@ -90,12 +95,12 @@ def _unreadable_tables(dataset: Dataset) -> Iterator[Fault]:
         models = [model for key in section if key.lower().endswith("model") for model in nodes(section[key])]
         for raw in (raw for model in models for value in model.values() for raw in nodes(value)):
             if (filename := text_of(raw, "filename")) and not dataset.archive.find(filename):
-                yield Fault(f"a model in {name}: {filename} is not in the file", advice="restore it")
+                yield Fault(f"a model in {name}: {filename} is not in the file", advice=_LOST)
     for table in dataset.tables:
         if table.problem:
-            yield Fault(f"table {table.id}: {table.problem}", advice="restore its CSV")
+            yield Fault(f"table {table.id}: {table.problem}", advice=_LOST)
         elif table.filename and not table.sheet.widths:
-            yield Fault(f"table {table.id}: {table.filename} has no rows", advice="restore its CSV")
+            yield Fault(f"table {table.id}: {table.filename} has no rows", advice=_LOST)
 
 
 @rule("file", "structure.ragged-table", "error", "Tables with rows of unequal length")

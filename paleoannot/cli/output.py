@@ -42,7 +42,10 @@ def tell(message: str) -> None:
 
 def progress(items: Iterable[Item], unit: str, total: int | None = None) -> Iterable[Item]:
     """A bar on stderr, only on a terminal and only once the work has proved slow."""
+    if not sys.stderr.isatty():
+        return items
     from tqdm import tqdm
 
-    bar: Iterable[Item] = tqdm(items, unit=f" {unit}", total=total, disable=None, leave=False, delay=0.5)
+    tqdm.monitor_interval = 0  # Its thread would keep the workers from being forked.
+    bar: Iterable[Item] = tqdm(items, unit=f" {unit}", total=total, leave=False, delay=0.5)
     return bar

@@ -8,13 +8,13 @@ from itertools import compress
 from math import isfinite
 from operator import sub
 from statistics import median
-from typing import cast
 
 from paleoannot import names
 from paleoannot.columns.profile import profile_of
 from paleoannot.columns.quantities import term_of
 from paleoannot.columns.roles import AXES, column_role
 from paleoannot.columns.series import axes_of, summarize
+from paleoannot.columns.until_edited import until_edited
 from paleoannot.lipd import Column, Dataset, Table
 from paleoannot.vocabulary import load_vocabulary
 from paleoannot.vocabulary.epochs import PRESENT as PRESENT
@@ -140,15 +140,9 @@ def as_time_axis(column: Column) -> TimeAxis | None:
         return None
 
 
+@until_edited
 def time_axis(table: Table) -> TimeAxis | None:
     """The table's best time column: calendar years before radiocarbon, and the main one before others."""
-    kept = vars(table).get("time_axis")  # On the table, since a weak cache would be kept alive by the axis.
-    if kept is None or kept[0] != table.dataset.revision:
-        kept = vars(table)["time_axis"] = table.dataset.revision, _best_axis(table)
-    return cast("TimeAxis | None", kept[1])
-
-
-def _best_axis(table: Table) -> TimeAxis | None:
     vocabulary = load_vocabulary()
 
     def preference(axis: TimeAxis) -> tuple[bool, bool, bool, bool, int]:

@@ -8,13 +8,13 @@ from datetime import date
 from functools import cached_property
 from itertools import filterfalse, pairwise
 from statistics import median
-from typing import cast
 
 from paleoannot import names
 from paleoannot.columns.mentions import description_of
 from paleoannot.columns.quantities import Meaning, archive_of, meaning_of
 from paleoannot.columns.series import summarize
 from paleoannot.columns.time_span import PRESENT, says_bce
+from paleoannot.columns.until_edited import until_edited
 from paleoannot.lipd import Column
 from paleoannot.locations import vocab_table
 from paleoannot.vocabulary import load_vocabulary
@@ -52,12 +52,12 @@ class _Archive:
 
 def time_values(column: Column, meaning: Meaning | None = None) -> "TimeValues | None":
     """None unless the column, read with this meaning, holds ages or years."""
-    if meaning:
-        return _time_values(column, meaning)
-    kept = vars(column).get("time_values")  # Several rules ask.
-    if kept is None or kept[0] != column.dataset.revision:
-        kept = vars(column)["time_values"] = column.dataset.revision, _time_values(column, meaning_of(column))
-    return cast("TimeValues | None", kept[1])
+    return _time_values(column, meaning) if meaning else _as_written(column)
+
+
+@until_edited
+def _as_written(column: Column) -> "TimeValues | None":
+    return _time_values(column, meaning_of(column))
 
 
 def _time_values(column: Column, meaning: Meaning) -> "TimeValues | None":

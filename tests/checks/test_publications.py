@@ -2,6 +2,7 @@ import pytest
 
 from paleoannot.checks import check_dataset, completeness
 from paleoannot.checks.rules import RULES
+from paleoannot.editing.draft import Draft
 from paleoannot.lipd import read
 from tests.checks.running import lines_of, run, run_cli
 from tests.lipd_files import CORAL_COLUMNS, make_lipd, make_payload, metadata_of, validate_bag, write_bag
@@ -96,6 +97,18 @@ def test_each_finding_leads_to_a_field_that_set_takes_and_that_mends_it(tmp_path
         visited.append(name)
         run_cli("set", name, answers.get(name, "Text"), path)
     assert set(visited) == {*answers, "dataSetName", "createdBy", "pub2.author"}
+
+
+def test_a_publication_can_be_filled_in_from_its_citation(tmp_path):
+    paper = {"citation": "Aa, B., 2003. A bog and its history. Boreas 42, 71-76.", "year": 2004}
+    draft = Draft(read(make_lipd(tmp_path / "a.lpd", pub=[paper])))
+    [finding] = (each for each in check_dataset(draft.dataset) if each.rule == "structure.publication")
+    draft.reset(finding.offers[0].edits)
+    assert [draft.dataset.get(f"pub.{key}") for key in ("author", "year", "journal")] == [
+        "Aa, B.",
+        "2004",
+        "Boreas",
+    ]
 
 
 def test_every_rule_is_in_the_manual(pytestconfig):

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from paleoannot import names
 from paleoannot.checks import check_dataset
+from paleoannot.checks.archives import is_banded
 from paleoannot.checks.finding import Finding
 from paleoannot.checks.standards.loading import Item, Standard
 from paleoannot.checks.standards.outcomes import BEST_FIRST, TESTS, Outcome, Status, ages_for
-from paleoannot.checks.standards.record import Record
+from paleoannot.checks.standards.record import Record, is_yearly, record_of, wording_of
+from paleoannot.columns.roles import column_role
 from paleoannot.lipd import Column, Dataset
 from paleoannot.schema.address import Address
 
@@ -95,7 +98,7 @@ def in_order(levels: Iterable[str]) -> list[str]:
 
 def checklist(dataset: Dataset, standard: Standard, findings: Sequence[Finding] | None = None) -> Checklist:
     """Pass the data set's `findings` if they are at hand."""
-    record = Record(dataset, standard.banded)
+    record = record_of(dataset)
     if standard.one_series and record.proxies:
         tried = {
             column: list(_results(standard, record, [column])) for column in _likeliest(standard, record)
@@ -114,7 +117,7 @@ def checklist(dataset: Dataset, standard: Standard, findings: Sequence[Finding] 
 
 def series_verdicts(dataset: Dataset, standard: Standard) -> dict[str, Verdict]:
     """For each series alone, by its position. Items that list rules are left to `with_findings`."""
-    record = Record(dataset, standard.banded)
+    record = record_of(dataset)
     return {c.id: Checklist("", list(_results(standard, record, [c])), True).verdict for c in record.proxies}
 
 
@@ -140,7 +143,7 @@ def _results(standard: Standard, record: Record, among: list[Column]) -> Iterato
         when = item.when
         if (when.archives or when.not_archives) and not record.archive:
             lacks_archive = True
-        elif (columns := _applies_to(item, record, among)) is not None:
+        elif (columns := _applies_to(item, standard, record, among)) is not None:
             outcome = TESTS[item.test](item, record, columns) if item.test in TESTS else Outcome("met")
             status, detail, address, gaps = outcome
             gaps = gaps or ((address,) if address and status != "met" else ())
@@ -152,16 +155,27 @@ def _results(standard: Standard, record: Record, among: list[Column]) -> Iterato
         yield Result(label, level, "", "cannot tell", "no standard archive", address, gaps=(address,))
 
 
-def _applies_to(item: Item, record: Record, among: list[Column]) -> list[Column] | None:
+@lru_cache(maxsize=4096)  # The items of a group share their pattern.
+def _says(text: str, pattern: str) -> bool:
+    return bool(re.search(pattern, text, re.I | re.M))
+
+
+def _applies_to(item: Item, standard: Standard, record: Record, among: list[Column]) -> list[Column] | None:
     """The columns that the item is about, or None if it does not apply."""
     when = item.when
     if (when.archives and record.archive not in when.archives) or record.archive in when.not_archives:
         return None
-    if when.dating and not re.search(when.dating, record.dating, re.I | re.M):
+    if when.dating and not _says(record.dating, when.dating):
         return None
-    columns = record.columns_for(when, among)
+    columns = among
+    if when.columns:
+        columns = [column for column in columns if _says(wording_of(column), when.columns)]
+    if when.kind:
+        columns = [column for column in columns if column_role(column) == when.kind]
+    if when.banded is not None:
+        by_archive = is_banded(record.archive) or record.archive in standard.banded
+        columns = [column for column in columns if (by_archive or is_yearly(column)) == when.banded]
     if when.longer_than is not None:
-        spans = ((column, ages_for(item, record, column)) for column in columns)
+        spans = ((column, ages_for(item, column)) for column in columns)
         columns = [column for column, ages in spans if ages and ages[-1] - ages[0] > when.longer_than]
-    is_selective = when.columns or when.kind or when.banded is not None or when.longer_than is not None
-    return None if is_selective and not columns else columns
+    return columns if columns or columns is among else None

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -236,6 +237,7 @@ def _check_item(item: Item) -> None:
         re.compile(pattern)
 
 
+@cache
 def is_column_field(name: str) -> bool:
     """`description` and `notes` are taken as the data set's."""
     field = split_number(name)[0]

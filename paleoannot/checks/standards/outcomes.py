@@ -1,8 +1,11 @@
 """The tests that an item of a standard can name. Each says met, not met or cannot tell, and why."""
 
+import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from operator import sub
 from statistics import median
 from typing import Any, Literal, NamedTuple
 
@@ -10,7 +13,7 @@ from paleoannot import names
 from paleoannot.checks.finding import quoted
 from paleoannot.checks.standards.loading import Item, is_column_field
 from paleoannot.checks.standards.past import data_type, meaningful, past_column
-from paleoannot.checks.standards.record import Record
+from paleoannot.checks.standards.record import Record, ages_of, wording_of
 from paleoannot.columns.roles import column_role
 from paleoannot.columns.time_span import time_axis
 from paleoannot.editing.edits import standard_form
@@ -30,6 +33,7 @@ BEST_FIRST: tuple[Status, ...] = ("met", "cannot tell", "not met")
 _NEAR_SHARE, _NEAR_YEARS = 0.25, 200  # How near an end a date must be: the greater of these.
 _RADIOCARBON_SLACK = 1.2
 _MODERN_BP = 0
+_ALL_TIME = (-math.inf, math.inf)
 _ROUNDING_YEARS = 0.5
 
 
@@ -149,7 +153,7 @@ def _column(item: Item, record: Record, columns: Sequence[Column]) -> Outcome:
     """`one_of` lists the kinds that will do: depth, time, measured or inferred."""
     for column in record.dataset.paleo_columns if item.one_of or item.matches else record.proxies:
         if (not item.one_of or column_role(column) in item.one_of) and re.search(
-            item.matches, record.text(column)
+            item.matches, wording_of(column)
         ):
             return Outcome("met", column.name)
     unstated = [column for column in columns if not column.answer(names.KIND)]
@@ -172,9 +176,10 @@ def _person(item: Item, record: Record, columns: Sequence[Column]) -> Outcome:
     return Outcome("cannot tell", "only a person can check this", _mended_at(item, columns))
 
 
-def ages_for(item: Item, record: Record, column: Column) -> list[float]:
-    ages = record.ages(column)
-    return [age for age in ages if item.between[0] <= age <= item.between[1]] if item.between else ages
+def ages_for(item: Item, column: Column) -> list[float]:
+    ages = ages_of(column)
+    youngest, oldest = item.between or _ALL_TIME
+    return ages[bisect_left(ages, youngest) : bisect_right(ages, oldest)]
 
 
 def _years(number: float) -> str:
@@ -183,14 +188,16 @@ def _years(number: float) -> str:
 
 def _span(item: Item, ages: list[float], record: Record, column: Column) -> tuple[Status, str]:
     """A record that runs past a bound covers the years up to it."""
-    youngest, oldest = item.between or (-float("inf"), float("inf"))
-    every, longest, start = record.ages(column), 0.0, None
-    for younger, older in pairwise(every):
-        start = None if item.gap and older - younger > item.gap else younger if start is None else start
-        if start is not None and ages:
-            longest = max(longest, min(older, oldest) - max(start, youngest))
-    if len(every) > 1 and longest > 0:  # Fifty yearly values cover fifty years.
-        longest += min(median(older - younger for younger, older in pairwise(every)), 1)
+    youngest, oldest = item.between or _ALL_TIME
+    every = ages_of(column) if ages else []
+    steps = [*map(sub, every[1:], every)]
+    breaks = [place for place, step in enumerate(steps, 1) if step > item.gap] if item.gap else []
+    stretches = pairwise([0, *breaks, len(every)]) if every else ()
+    longest = max(
+        [0, *(min(every[end - 1], oldest) - max(every[start], youngest) for start, end in stretches)]
+    )
+    if longest > 0:  # Fifty yearly values cover fifty years.
+        longest += min(median(steps), 1)
     lacking = (item.least or 0) - longest
     return (
         ("met", _years(longest))
@@ -207,7 +214,7 @@ def _points(item: Item, ages: list[float], *_: object) -> tuple[Status, str]:
 def _spacing(item: Item, ages: list[float], *_: object) -> tuple[Status, str]:
     if len(ages) < 2:
         return "not met", f"{counted(len(ages), 'point')} in that time"
-    steps = [older - younger for younger, older in pairwise(ages)]
+    steps = [*map(sub, ages[1:], ages)]
     step = median(steps) if item.test == "median-spacing" else sum(steps) / len(steps)
     excess = step - (item.most or 0)
     return (
@@ -235,7 +242,7 @@ def _dated(item: Item, ages: list[float], record: Record, column: Column) -> tup
         marks = {"young end": youngest, "old end": oldest}
         marks = marks if item.test == "end-dates" else {"middle": (youngest + oldest) / 2}
         # A modern top is dated by its coring, and a record that runs on is dated by what lies beyond.
-        runs_on = record.ages(column)[-1] > oldest and dates[-1] > oldest
+        runs_on = ages_of(column)[-1] > oldest and dates[-1] > oldest
         ends = [youngest] * (youngest <= _MODERN_BP) + [oldest] * runs_on
         dates = [*dates, *ends] if item.test == "end-dates" else dates
         worst, place = max((min(abs(date - age) for date in dates), place) for place, age in marks.items())
@@ -256,7 +263,7 @@ def _on_ages(
     def outcomes(item: Item, record: Record, columns: Sequence[Column]) -> Iterator[Outcome]:
         for column in columns:
             if axis := time_axis(column.table):
-                found = test(item, ages_for(item, record, column), record, column)
+                found = test(item, ages_for(item, column), record, column)
                 times = (c for c in record.chronology_columns if column_role(c) == "time")
                 time = next(times, None) if test is _dated else axis.column
                 yield Outcome(*found, Address(time.id, names.UNITS) if time else None)

@@ -1,13 +1,15 @@
 """The PaST terms of a column: those that were given, and those that our own terms imply."""
 
 import re
-from typing import NamedTuple, cast
+from functools import lru_cache
+from typing import NamedTuple
 
 from paleoannot import names
 from paleoannot.columns.profile import ColumnProfile, profile_of
 from paleoannot.columns.quantities import archive_of, term_of
 from paleoannot.columns.roles import AXES, column_role, has_numbers
 from paleoannot.columns.time_span import PRESENT, NoCalendarError, counting
+from paleoannot.columns.until_edited import until_edited
 from paleoannot.lipd import Column, Dataset
 from paleoannot.locations import vocab_table
 from paleoannot.schema.past import SLOTS, past_term
@@ -39,12 +41,12 @@ class PastColumn(NamedTuple):
     terms: PastTerms
     facts: dict[str, str]  # What its header and units say besides, by field.
     lacking: tuple[str, ...]  # The fields that NOAA wants of such a column, and that have no term.
+    owner: Column | None  # The column whose error it is.
 
 
+@lru_cache(maxsize=4096)
 def meaningful(text: str) -> str:
     """One line, or nothing for the words that files hold where they have no value."""
-    if not text:
-        return ""
     text = printable(" ".join(text.split()))
     return "" if text.casefold() in vocab_table("noaa")["placeholders"] or is_marker(text) else text
 
@@ -57,15 +59,22 @@ def data_type(dataset: Dataset) -> str:
     return past_term("data type", dataset.get("pastDataType")) or _own("data_type", archive_of(dataset))
 
 
+@until_edited
 def past_column(column: Column) -> PastColumn:
-    kept = vars(column).get("past")
-    if kept is None or kept[0] != column.dataset.revision:
-        # An error that is said to be of its own error must not go round for ever.
-        vars(column)["past"] = column.dataset.revision, PastColumn(PastTerms(*[""] * 7), {}, ())
-        kept = vars(column)["past"] = column.dataset.revision, _read(column)
-    return cast("PastColumn", kept[1])
+    """An error takes from its column what it does not say itself."""
+    own = _read(column)
+    if not own.owner:
+        return own
+    of_owner = _read(own.owner)
+    what, material = own.terms.pastWhat, own.terms.pastMaterial
+    terms = own.terms._replace(
+        pastWhat=_given(column, "pastWhat", what or of_owner.terms.pastWhat),
+        pastMaterial=_given(column, "pastMaterial", material or of_owner.terms.pastMaterial),
+    )
+    return own._replace(terms=terms)
 
 
+@until_edited
 def _read(column: Column) -> PastColumn:
     profile = profile_of(column)
     name, facts = _meaning(column, profile)
@@ -78,7 +87,6 @@ def _read(column: Column) -> PastColumn:
     is_error = bool(error or column.get("pastError")) or profile.role == "error"
     linked = None if profile.error_of is None else column.table.columns[profile.error_of]
     owner = (column.source or linked) if is_error else None
-    of_owner = past_column(owner).terms if owner else None
     inferred, measured = facts.get("inferredMaterial", ""), facts.get("measurementMaterial", "")
     # LiPDverse files the quantity that an uncertainty belongs to as its material.
     quantity = term_of(names.NAME, inferred or measured) if is_error else name
@@ -88,8 +96,8 @@ def _read(column: Column) -> PastColumn:
     material = "" if role in AXES and not from_noaa else _material(column, role, name, facts)
     season, method = stated(column, names.SEASON), facts.get("measurementMethod", "")
     implied = PastTerms(
-        what or (of_owner.pastWhat if of_owner else ""),
-        material * (material != what) or (of_owner.pastMaterial if of_owner else ""),
+        what,
+        material * (material != what),
         error,
         _units(column, units_match.term if units_match else "", facts),
         from_lipd("seasonality", names.SEASON, term_of(names.SEASON, season))
@@ -101,15 +109,13 @@ def _read(column: Column) -> PastColumn:
     )
     terms = PastTerms(*(_given(column, field, term) for field, term in implied._asdict().items()))
     is_wanted = {
-        "pastWhat": True,
+        "pastWhat": not owner,  # One answer serves an error and its column.
         "pastUnits": not terms.pastUnits and terms.pastWhat not in _UNITLESS and has_numbers(column),
         "pastError": is_error,
         "pastMaterial": terms.pastWhat.startswith(("delta ", "Delta ")) and not is_error,
     }
     lacking = [field for field, wanted in is_wanted.items() if wanted and not getattr(terms, field)]
-    if owner and "pastWhat" in lacking and "pastWhat" in past_column(owner).lacking:
-        lacking.remove("pastWhat")  # One answer serves both.
-    return PastColumn(terms, facts, tuple(lacking))
+    return PastColumn(terms, facts, tuple(lacking), owner)
 
 
 def _given(column: Column, field: str, implied: str) -> str:

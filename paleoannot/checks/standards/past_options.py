@@ -80,6 +80,8 @@ def _evidence(column: Column, slot: str) -> tuple[list[tuple[str, float]], list[
         return [(name, 1), (told, 0.8)], []
     readings = (profile.name, profile.header.quantity)
     implied = [from_lipd(slot, names.NAME, term_of(names.NAME, each)) for each in readings]
+    if profile.name_basis == "description":  # Its own words may name a more exact term than ours.
+        told += f" {implied.pop(0)}"
     if slot == "what" and profile.role == "label":
         implied += ["sample identification", "notes"]
     return [(name, 1), (told, 0.6), (column.get(names.PROXY), 0.3)], implied

@@ -1,17 +1,15 @@
-"""What a data set's columns and chronology say, worked out once for all the items of a standard."""
+"""What a data set's columns and chronology say, worked out once for all the standards."""
 
 import re
-from collections.abc import Collection
 from functools import cached_property
 
 from paleoannot import names
-from paleoannot.checks.archives import is_banded
-from paleoannot.checks.standards.loading import When
 from paleoannot.columns.profile import profile_of
 from paleoannot.columns.quantities import archive_of
-from paleoannot.columns.roles import can_be_proxy, column_role, has_numbers
+from paleoannot.columns.roles import can_be_proxy, has_numbers
 from paleoannot.columns.series import axes_of
 from paleoannot.columns.time_span import PRESENT, TimeAxis, as_time_axis, dated_ages, span_of, time_axis
+from paleoannot.columns.until_edited import until_edited
 from paleoannot.editing.edits import standard_form
 from paleoannot.lipd import Column, Dataset, Table
 from paleoannot.lipd.keys import as_number
@@ -22,46 +20,39 @@ _TELLING_KEYS = (names.NAME, names.PROXY, "proxyGeneral", "proxyObservationType"
 _YEARLY = 1.05
 
 
+@until_edited
+def ages_of(column: Column) -> list[float]:
+    """In years BP, youngest first. Empty if its table has no time axis that can be read."""
+    return dated_ages(column, axis) if (axis := time_axis(column.table)) else []
+
+
+@until_edited
+def wording_of(column: Column) -> str:
+    """What the column is called, as written and in standard terms."""
+    written = {key: text for key in _TELLING_KEYS if (text := column.get(key))}
+    terms = (match.term for key, text in written.items() if (match := standard_form(key, text)))
+    return "\n".join([*written.values(), *terms])
+
+
+@until_edited
+def is_yearly(column: Column) -> bool:
+    """Whether it has a value for each year, as varves and ice layers give."""
+    span = span_of(ages_of(column))
+    return (
+        bool(span and span.resolution and span.resolution <= _YEARLY) or "varve" in wording_of(column).lower()
+    )
+
+
+@until_edited
+def record_of(dataset: Dataset) -> "Record":
+    return Record(dataset)
+
+
 class Record:
-    def __init__(self, dataset: Dataset, banded: Collection[str] = ()) -> None:
-        """`banded` lists the further archives that the standard counts as banded."""
+    def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         self.archive = archive_of(dataset)
-        self._is_banded = is_banded(self.archive) or self.archive in banded
         self.proxies = [column for column in dataset.paleo_columns if can_be_proxy(column)]
-        self._ages: dict[Column, list[float]] = {}
-        self._texts: dict[Column, str] = {}
-
-    def ages(self, column: Column) -> list[float]:
-        """In years BP, youngest first. Empty if its table has no time axis that can be read."""
-        if column not in self._ages:
-            self._ages[column] = dated_ages(column, axis) if (axis := time_axis(column.table)) else []
-        return self._ages[column]
-
-    def is_banded(self, column: Column) -> bool:
-        """By its archive, or because it has a value for each year, as varves and ice layers give."""
-        if self._is_banded:
-            return True
-        span = span_of(self.ages(column))
-        is_yearly = bool(span and span.resolution and span.resolution <= _YEARLY)
-        return is_yearly or "varve" in self.text(column).lower()
-
-    def text(self, column: Column) -> str:
-        """What the column is called, as written and in standard terms."""
-        if column not in self._texts:
-            written = {key: column.get(key) for key in _TELLING_KEYS}
-            terms = (match.term for key, text in written.items() if (match := standard_form(key, text)))
-            self._texts[column] = "\n".join(filter(None, [*written.values(), *terms]))
-        return self._texts[column]
-
-    def columns_for(self, when: When, among: list[Column]) -> list[Column]:
-        return [
-            column
-            for column in among
-            if (not when.columns or re.search(when.columns, self.text(column), re.I | re.M))
-            and (not when.kind or column_role(column) == when.kind)
-            and (when.banded is None or self.is_banded(column) == when.banded)
-        ]
 
     @cached_property
     def chronology_columns(self) -> list[Column]:

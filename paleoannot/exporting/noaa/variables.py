@@ -68,7 +68,7 @@ def short_names(columns: list[Column]) -> list[str]:
 
 
 def describe(column: Column, short_name: str, data_type: str) -> Variable:
-    (what, material, error, units, season, detail, method), facts, _ = past_column(column)
+    (what, material, error, units, season, detail, method), facts, *_ = past_column(column)
     species, measured = species_of(column), facts.get("measurementMaterial", "")
     datum, written_method = facts.get("datum", ""), facts.get("measurementMethod", "")
     is_told = units and not (units in _WITHOUT_DATUM or column.get("pastUnits"))
