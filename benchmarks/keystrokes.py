@@ -1,23 +1,21 @@
-"""Keys that a simulated expert presses to reach the curators' answers, through the app's own logic.
+"""Keys that a simulated expert presses to reach the curators' answers, through the app's own session.
 
 usage: python benchmarks/keystrokes.py DATA/lipd [--models DIR] [--every N]
 
 DATA/lipd holds test/ and answers.csv. Each test file is first stripped of its annotation, in memory.
 
-The expert knows each answer. They take every sure suggestion, right or wrong, and then go through the
-file in order. Every key counts:
+The expert knows each answer. They take every sure one, right or wrong, go through Questions in order,
+and then put right in Columns whatever is still not as the curators have it. Every key counts:
 
-  opening      `a` if the first screen shows all that is sure, or else `enter` to list it and `enter` again
-  choices      a digit, or `a`; or else `/`, the fewest first letters and arrows, and `enter`; and `y`
-               after a rename's warning
-  corrections  the same, for a sure suggestion that differs from the curators' answer
-  moves        the fewest of `tab`, `shift+tab`, the arrows, `t`, `n` and `g` that lead to the next field
-               to change, at 80 by 24, and `space` to take apart a set whose answers differ
+  opening      `A` and `enter`
+  choices      a digit; or else `/`, the fewest first letters and arrows, and `enter`; two more after a
+               rename's warning; `space`, the ticks and `enter` if no option says which are interpreted
+  corrections  the same in Columns, with `enter` to open a cell before a search
+  moves        `enter` past a question that the curators did not answer, `o` and the arrows in a group
+               whose answers differ, `tab` to Columns, and the arrows from cell to cell there
 
-An answer counts if the app asks for that field, and a detail if it matches a term. In the run marked
-"clearing", a sure suggestion in a field that the curators left empty is taken for wrong, and cleared.
-Nothing is learnt from one file for the next. The baseline lists the terms alphabetically and is never
-sure, but keeps the respellings and the search.
+An answer counts if its field applies to the column, and a detail if it matches a term. What is written in a
+field that the curators left empty is not taken for wrong. Nothing is learnt from one file for the next.
 """
 
 import argparse
@@ -25,7 +23,8 @@ import os
 import sys
 import tempfile
 from collections import Counter
-from functools import cache, partial
+from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -33,36 +32,20 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from benchmarks.ranking import FIELDS, answered_files, show_bare
 from paleoannot import names
-from paleoannot.annotate.choices import Choice, search_offer
-from paleoannot.annotate.questions import questions_for
-from paleoannot.annotate.stepper import Stepper
+from paleoannot.columns.blockers import blocker
+from paleoannot.columns.roles import applicable_fields
 from paleoannot.editing.workspace import Workspace
 from paleoannot.errors import PaleoannotError
-from paleoannot.ranking.loading import load_ranker
-from paleoannot.ranking.options import Option, Ranking
-from paleoannot.schema.address import Address
+from paleoannot.questions.cells import Cell, Choice, Facts
+from paleoannot.questions.decide import Decider
+from paleoannot.questions.offering import likely_interpreted
+from paleoannot.questions.options import KEEP, search
+from paleoannot.questions.session import Session
 from paleoannot.schema.values import no_value
-from paleoannot.ui.stepper.summary import rest_of_the_sure
-from paleoannot.ui.stepper.table import table_fields
 from paleoannot.vocabulary import load_vocabulary
 
 KINDS_OF_KEY = ("opening", "choices", "corrections", "moves")
-KEYS_FOR_G = 5  # `g`, up to three letters of the field's name, and `enter`.
-FARTHEST = 40
-TERMINAL = 80, 24
-TABLE_FIELDS = table_fields(TERMINAL[0])
-
-
-class Alphabetical:
-    def rank(self, column, field, interpretation=0, limit=10, supposing=()):
-        terms = sorted(load_vocabulary().terms(field), key=str.casefold)[:limit]
-        return Ranking(tuple(Option(term, 0.0) for term in terms), "", unsure=True)
-
-    def rank_fields(self, column, fields, limit=10, supposing=()):
-        return {field: self.rank(column, field, limit=limit) for field in fields}
-
-    def rank_archive(self, dataset, limit=5):
-        return self.rank(None, names.ARCHIVE, limit=limit)
+FIELDS_ACROSS = (names.NAME, names.UNITS, names.PROXY, names.VARIABLE, names.DETAIL, names.SEASON)
 
 
 @cache
@@ -75,141 +58,141 @@ def as_offered(field, answer):
 
 @cache
 def search_keys(field, answer):
-    costs = [len(answer) + 3]  # The text as typed is the last row, one arrow up.
+    costs, cell = [len(answer) + 3], Cell(field, 0, "", Facts(""), "")
     for typed in range(1, len(answer) + 1):
         if typed + 2 >= min(costs):
             break
-        choices = search_offer(None, field, answer[:typed]).choices
-        places = [n for n, choice in enumerate(choices) if choice.value == answer]
-        costs += [typed + 2 + min(place, len(choices) - place) for place in places]
+        found = search(None, cell, answer[:typed]).options
+        costs += [typed + 2 + place for place, choice in enumerate(found) if choice.value == answer]
     return min(costs)
 
 
 class Expert:
-    def __init__(self, stepper, wanted, clears):
-        self.stepper, self.wanted, self.clears, self.on_table = stepper, wanted, clears, False
-        self.keys = {column: Counter() for column in wanted}
+    def __init__(self, session, dataset, wanted):
+        """`wanted` has each column's answers by field."""
+        self.session, self.dataset, self.wanted = session, dataset, wanted
+        self.keys = {column: Counter(answers=len(answers)) for column, answers in wanted.items()}
 
     def annotate(self):
-        stepper = self.stepper
-        sure = stepper.sure_edits()
-        opening = 2 if sure and not rest_of_the_sure(stepper, *TERMINAL, "a") else 1
-        stepper.take(sure)
-        stepper.start()
-        for column, keys in self.keys.items():
-            keys.update(opening=opening / len(self.keys))
-            for field in FIELDS:
-                if column.get(field) or Address(column.id, field) in questions_for(column):
-                    keys.update(answers=bool(self.wanted[column][field]))
-                    if column.get(field) != self.goal(column, field):
-                        self.put_right(column, field)
+        session = self.session
+        session.refresh()
+        if session.take_sure():
+            self.press("opening", 2, self.keys)
+        question, passed = next(iter(session.questions), None), set()
+        while any(each.key not in passed and self.goals(each) for each in session.questions):
+            if question.key in passed or not self.goals(question):
+                self.press("moves", 1, self.keys)
+            else:
+                (self.tick if question.kind == "interpreted" else self.answer)(question)
+            passed.add(question.key)
+            question = session.after(question)
+        self.correct()
         return self.keys
 
-    def goal(self, column, field):
-        if answer := self.wanted[column][field]:
-            return answer
-        if self.clears and self.was_suggested(column, field):
-            return column.header if field == names.NAME else ""
-        return column.get(field)
+    def press(self, kind, count, columns):
+        """Keys for several columns are shared among them."""
+        for column in (columns := [*columns]):
+            self.keys[column][kind] += count / len(columns)
 
-    def was_suggested(self, column, field):
-        address = Address(column.id, field)
-        kinds = [edit.kind for edit in self.stepper.draft.edits if edit.address == address]
-        return kinds[-1:] == ["suggestion"] and bool(column.get(field))
+    def goals(self, question):
+        """By member, the answers that it lacks among the fields that are asked."""
+        found = {}
+        for member in question.members:
+            cell, wanted = member.cell, self.wanted.get(member.cell.column, {})
+            fields = (cell.field, *cell.also) + (names.PROXY,) * (question.kind == "interpreted")
+            if goal := {f: wanted[f] for f in fields if f in wanted and self.lacks(cell.column, f)}:
+                found[member] = goal
+        return found
 
-    def put_right(self, column, field):
-        stepper, keys, goal = self.stepper, self.keys[column], self.goal(column, field)
-        row = stepper.rows[stepper.row_number(Address(column.id, field))]
-        if any(other in self.wanted and self.goal(other, field) != goal for other in row.columns):
-            keys.update(moves=self.move_to(Address(row.column.id, field)) + 1)
-            stepper.split()
-            row = stepper.rows[stepper.row_number(Address(column.id, field))]
-        keys.update(moves=self.move_to(Address(row.column.id, field)))
-        kind = "corrections" if self.was_suggested(column, field) else "choices"
-        run = stepper.run()
-        if Address(row.column.id, field) in (each.question for each in run) and self.agrees(column, run):
-            keys[kind] += 1
-            stepper.take_run()
-        elif not goal:
-            keys[kind] += 1
-            stepper.clear()
+    def lacks(self, column, field):
+        return self.dataset.column(column).get(field) != self.wanted[column][field]
+
+    def tick(self, question):
+        members, ticked = question.members, [*self.goals(question)]
+        is_offered = ticked in (members, likely_interpreted(question))
+        keys = 1 if is_offered else 2 + len(ticked) + members.index(ticked[-1])
+        self.press("choices", keys, [cell.column for _, cell in ticked])
+        self.session.tick(question, ticked)
+
+    def answer(self, question):
+        goals, options = self.goals(question), self.session.offer(question).options
+        if question.kind == "clash":
+            self.press("choices", 1, [cell.column for _, cell in goals])
+            winner = next(iter(goals)).cell.text
+            self.session.answer(question, next(each for each in options if each.label == winner))
+        elif len({pair for goal in goals.values() for pair in goal.items()}) == len(both := merged(goals)):
+            self.give("choices", question, options, both, question.members)
         else:
-            offer = stepper.offer()
-            listed = [choice for choice in offer.numbered if choice.value == goal]
-            choice = listed[0] if listed else Choice(goal)
-            is_shown = [choice] == offer.numbered[:1] and stepper.note_on_first(offer)
-            keys[kind] += 1 if listed else search_keys(field, goal)
-            keys[kind] += bool(not is_shown and stepper.consequence(choice))
-            try:
-                stepper.answer(choice)
-            except PaleoannotError:
-                stepper.skip()
+            self.press("moves", 2 + question.members.index([*goals][-1]), [c.column for _, c in goals])
+            for member, goal in goals.items():
+                self.give("choices", question, options, goal, [member])
 
-    def agrees(self, column, run):
-        wanted = self.wanted[column]
-        for each in run:
-            answer, value = wanted.get(each.question.field), each.choice.value
-            if answer not in (None, value) and (answer or (self.clears and not no_value(value))):
-                return False
-        return True
+    def give(self, kind, question, options, goal, members):
+        field, value = next(iter(goal.items()))
+        columns = [cell.column for _, cell in members if cell.column in self.keys]
+        if listed := [option for option in options[:10] if gives(option, question.field, goal)]:
+            keys, choice = 1, listed[0]
+        else:
+            keys = search_keys(field, value) + (kind == "corrections")
+            choice = Choice(value, chain=((field, value),) * (field != question.field))
+        is_warned = field == names.NAME and any(blocker(self.dataset.column(c), value) for c in columns)
+        self.press(kind, keys + 2 * is_warned, columns)
+        with suppress(PaleoannotError):  # The keys were pressed all the same.
+            self.session.answer(question, choice, members)
 
-    def move_to(self, target):
-        """The fewest keys that get there. Options can be picked in the table as well as in the question."""
-        start = self.on_table, self.stepper.question
-        seen, frontier, fewest = {start}, [start], (FARTHEST, False)
-        for count in range(FARTHEST):
-            for on_table, place in frontier:
-                if place == target:
-                    fewest = min(fewest, (count, on_table))
-                elif place and place.column == target.column:
-                    fewest = min(fewest, (count + KEYS_FOR_G, False))
-            if fewest[0] <= count + 1:
-                break
-            frontier = list(
-                dict.fromkeys(new for old in frontier for new in self.one_key_from(*old) if new not in seen)
-            )
-            seen.update(frontier)
-        self.stepper.question, self.on_table = target, fewest[1]
-        return fewest[0]
-
-    def one_key_from(self, on_table, place):
-        stepper = self.stepper
-        on_table = on_table or place is None  # The table comes back after the last question.
-        moves = [(on_table, stepper.skip), (on_table, stepper.back), (False, stepper.next_open)]
-        for step in (1, -1):
-            if on_table:
-                moves.append((True, partial(stepper.step_cell, TABLE_FIELDS, step)))
-            if on_table and place and place.column:
-                moves.append((True, partial(stepper.step_cell, TABLE_FIELDS, 0, step)))
-            else:
-                moves.append((on_table, partial(stepper.step_column, step)))
-        yield not on_table, place
-        for stays_on_table, move in moves:
-            stepper.question = place
-            move()
-            yield stays_on_table, stepper.question
+    def correct(self):
+        place = None
+        for row, column in enumerate(self.dataset.paleo_columns):
+            for across, field in enumerate(FIELDS_ACROSS):
+                if field in self.wanted.get(column.id, ()) and self.lacks(column.id, field):
+                    down, right = place or (-1, 0)  # One more key leads to the tab.
+                    self.press("moves", row - down + abs(across - right), [column.id])
+                    place, goal = (row, across), {field: self.wanted[column.id][field]}
+                    question = self.session.question_about(field, [(self.dataset.path, column.id)])
+                    options = self.session.offer(question).options
+                    self.give("corrections", question, options, goal, question.members)
 
 
-def measure(make_ranker, clears, data, every):
+def merged(goals):
+    return {field: value for goal in goals.values() for field, value in goal.items()}
+
+
+def gives(option, field, goal):
+    """Whether it gives one of the answers, and nothing against the others."""
+    says = dict(option.chain or [(field, option.value)])
+    if option.value == KEEP.value or no_value(option.value) or not says.keys() & goal:
+        return False
+    return all(says.get(each, value) == value for each, value in goal.items())
+
+
+def measure(data, models, every):
     every_column, distinct, seen = Counter(), Counter(), set()
-    workspace = Workspace()
-    ranker = make_ranker(workspace.lessons)
+    decider = Decider(models)
     for dataset, archive, answers in islice(answered_files(data), 0, None, every):
         headers = {column: column.header for column in dataset.paleo_columns}
         show_bare(dataset, headers, {}, names.NAME, archive)
+        dataset.revision += 1
+        wanted = {
+            column.id: {f: term for f in FIELDS if (term := as_offered(f, row[f])) and f in applies}
+            for column, row in answers.items()
+            if (applies := applicable_fields(column))
+        }
+        if not wanted:
+            continue
+        workspace = Workspace()
+        decider.lessons = workspace.lessons
         workspace.draft(dataset.path, dataset)
-        wanted = {column: {f: as_offered(f, row[f]) for f in FIELDS} for column, row in answers.items()}
-        if wanted:
-            for column, keys in (
-                Expert(Stepper(workspace, dataset.path, ranker), wanted, clears).annotate().items()
-            ):
-                every_column += keys
-                if (case := (archive, headers[column].lower(), *wanted[column].values())) not in seen:
-                    seen.add(case)
-                    distinct += keys
+        session = Session(workspace, [dataset.path], decider=decider)
+        session.add([dataset.path])
+        for column, keys in Expert(session, dataset, wanted).annotate().items():
+            every_column += keys
+            case = archive, headers[dataset.column(column)].lower(), *wanted[column].items()
+            if case not in seen:
+                seen.add(case)
+                distinct += keys
         workspace.discard()  # Also unlearns.
-    workspace.close()
-    return every_column, distinct
+        workspace.close()
+    return {"all": every_column, "distinct": distinct}
 
 
 def main():
@@ -218,22 +201,12 @@ def main():
     parser.add_argument("--models", type=Path)
     parser.add_argument("--every", type=int, default=1, help="use only every Nth file")
     options = parser.parse_args()
-    shipped = partial(load_ranker, options.models)
-    runs = [
-        ("paleoannot", shipped, False),
-        ("paleoannot, clearing", shipped, True),
-        ("alphabetical", lambda _: Alphabetical(), False),
-    ]
-    print(f"| ranking | view | answers | {' | '.join(KINDS_OF_KEY)} | keys an answer |\n" + "|---" * 8 + "|")
+    print(f"| view | answers | {' | '.join(KINDS_OF_KEY)} | keys an answer |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as home:
         os.environ["PALEOANNOT_HOME"] = home
-        for label, make_ranker, clears in runs:
-            for view, n in zip(
-                ("all", "distinct"), measure(make_ranker, clears, options.data, options.every), strict=True
-            ):
-                cells = [f"{n[key]:,.0f}" for key in ("answers", *KINDS_OF_KEY)]
-                each = sum(n[kind] for kind in KINDS_OF_KEY) / n["answers"]
-                print(f"| {label} | {view} | {' | '.join(cells)} | {each:.2f} |", flush=True)
+        for view, n in measure(options.data, options.models, options.every).items():
+            cells = [f"{n[key]:,.0f}" for key in ("answers", *KINDS_OF_KEY)]
+            print(f"| {view} | {' | '.join(cells)} | {sum(n[k] for k in KINDS_OF_KEY) / n['answers']:.2f} |")
 
 
 if __name__ == "__main__":
