@@ -26,7 +26,6 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from paleoannot.cli.todo import surveyed
-from paleoannot.columns.value_kinds import NO_VALUES
 from paleoannot.compilation.index import Part, indexed, ranking_inputs
 from paleoannot.editing.workspace import Workspace
 from paleoannot.lipd import find_files, read
@@ -52,9 +51,8 @@ def left_after_sure(scratch):
     questions = [*map(json.loads, lines.splitlines())]
     files = find_files([scratch / "after"])
     columns = sum(len(read(path).columns) for path in files)
-    print(
-        f"{len(files)} files, {columns:,} columns: {len(questions)} questions, {len(questions) / columns:.2f} a column"
-    )
+    share = len(questions) / columns
+    print(f"{len(files)} files, {columns:,} columns: {len(questions)} questions, {share:.2f} a column")
     print("by field:", dict(Counter(each["field"] for each in questions).most_common()))
     return questions, columns
 
@@ -138,20 +136,16 @@ def sample(options, _):
             case = cell.facts.archive, cell.facts.table, cell.header, cell.field, cell.text, cell.first.label
             distinct.setdefault(case, (path, cell))
     for path, cell in draw.sample([*distinct.values()], min(100, len(distinct))):
-        print(
-            f"{seen(path, cell)}\n    {cell.address.label} “{cell.text}” → {cell.first.label} {dict(cell.first.adds) or ''}"
-        )
+        show(path, cell, f"{cell.address.label} “{cell.text}” → {cell.first.label}", *cell.first.adds)
     asking.take_sure()
     for question, offer in draw.sample(found := asking.todo(), min(50, len(found))):
-        shown = " | ".join(f"{each.label} {each.probability or 0:.0%}" for each in offer.options[:3])
-        print(
-            f"{seen(*question.leader)}\n    {question.title} {question.about} ({question.count}): {shown}. {offer.blocker}"
-        )
+        options = (f"| {each.label} {each.probability or 0:.0%}" for each in offer.options[:3])
+        show(*question.leader, question.title, question.about, f"({question.count})", *options, offer.blocker)
 
 
-def seen(path, cell):
-    values = cell.values.range if cell.values.kind != NO_VALUES else ""
-    return f"{path.stem} {cell.facts.archive} {cell.column} {cell.header} | {cell.label} | {values} | {cell.remarks[:90]}"
+def show(path, cell, *words):
+    evidence = cell.facts.archive, cell.column, cell.header, cell.label, cell.values.range, cell.remarks[:90]
+    print(" | ".join((path.stem, *evidence)), "\n   ", *words)
 
 
 def main():

@@ -49,20 +49,28 @@ def _terms(column: Dataset | Column, fields: Iterable[str], item: int = 0) -> Pa
 
 class Twins:
     def __init__(self) -> None:
-        self._holders: dict[str, dict[Path, Known]] = defaultdict(dict)
+        self._holders: dict[str, dict[Known, list[Path]]] = defaultdict(dict)  # By record.
         self._known: dict[Path, tuple[Known, ...]] = {}
 
     def file(self, path: Path, known: tuple[Known, ...]) -> set[Path]:
-        """Returns the other files whose twins have changed."""
+        """Returns the other files whose twins now say something else."""
         earlier, self._known[path] = self._known.get(path, ()), known
         if earlier is known:
             return set()
-        for each in earlier:
-            self._holders[each.record].pop(path, None)
-        for each in known:
-            self._holders[each.record][path] = each
-        changed = {*earlier} ^ {*known} if earlier else known
-        return {other for each in changed for other in self._holders[each.record]} - {path}
+        then, now, changed = {*earlier}, {*known}, []
+        for each in then - now:
+            holders = self._holders[each.record]
+            holders[each].remove(path)
+            if not holders[each]:
+                del holders[each]
+                changed.append(each.record)
+        for each in now - then:
+            holders = self._holders[each.record]
+            changed += [each.record] * (each not in holders)
+            holders.setdefault(each, []).append(path)
+        return {
+            other for record in changed for paths in self._holders[record].values() for other in paths
+        } - {path}
 
     def answered(self, path: Path, cell: Cell) -> Cell:
         """The cell, sure of what its twins hold, if they agree."""
@@ -70,9 +78,9 @@ class Twins:
         if cell.text or len(holders) < 2:
             return cell
         said = {
-            chain: other
-            for other, known in holders.items()
-            if other != path and (chain := _said(known, cell))
+            chain: paths[0]
+            for known, paths in holders.items()
+            if (chain := _said(known, cell)) and path not in paths
         }
         fullest = max(said, key=len, default=())
         if not fullest or not all({*chain} <= {*fullest} for chain in said):
