@@ -58,7 +58,8 @@ class Surveys:
     def take(self, path: Path, survey: Survey | None, edits: Sequence[Edit] = ()) -> None:
         """A survey of the file with these edits, or None if it cannot be read. A late one is ignored."""
         if tuple(edits) == self.edits_of(path):
-            self.expect(path, tuple(edits), survey := survey or Survey())
+            survey = Survey() if not survey else survey.compacted() if len(self._states) > 1 else survey
+            self.expect(path, tuple(edits), survey)
             self.stale.pop(path, None)
             self.queue.file(path, survey)
             self.revision += 1

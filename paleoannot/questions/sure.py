@@ -39,8 +39,9 @@ class Plan:
         paths = [path for path in queue.surveys if queue.limit.paths is None or path in queue.limit.paths]
         told = {path: queue.from_twins(path) for path in paths}
         afresh = {p: told[p] for p in paths if told[p] or p in stale or not queue.surveys[p].settled}
-        self._surveys = {path: queue.surveys[path] for path in paths if path not in afresh}
-        self._surveys |= {path: found for path, found in resurvey(afresh) if isinstance(found, Survey)}
+        surveys = {path: queue.surveys[path] for path in paths if path not in afresh}
+        surveys |= {path: found for path, found in resurvey(afresh) if isinstance(found, Survey)}
+        self._settled = {path: found.settled.value for path, found in surveys.items() if found.settled}
 
     def groups(self) -> list[SureGroup]:
         """Claims before respellings, in the order of the fields, and then the commonest first."""
@@ -62,18 +63,18 @@ class Plan:
 
     def taken(self, without: Container[tuple[Path, object]] = ()) -> dict[Path, list[Taken]]:
         """`without` has the paths and addresses to leave out."""
-        found = {path: [*self._allowed(path, without)] for path in self._surveys}
+        found = {path: [*self._allowed(path, without)] for path in self._settled}
         return {path: taken for path, taken in found.items() if taken}
 
     def after(self, path: Path, taken: Sequence[Taken]) -> Survey | None:
         """The file once it has these answers, if they are all of its sure ones."""
-        survey = self._surveys[path]
-        return survey.after if survey.settled and len(taken) == len(survey.settled.taken) else None
+        settled = self._settled[path]
+        return settled.after if len(taken) == len(settled.taken) else None
 
     def _allowed(self, path: Path, without: Container[tuple[Path, object]]) -> Iterator[Taken]:
         """An answer may rest on the archive, and on the answers before it in its column."""
-        settled, doubted = self._surveys[path].settled, set()
-        for taken in settled.taken if settled else ():
+        doubted = set[str]()
+        for taken in self._settled[path].taken:
             cell = taken.cell
             if (path, cell.address) in without or not self._queue.allows(path, cell):
                 doubted |= {cell.column} if cell.sure != "respelling" else set()

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from paleoannot import names
 from paleoannot.columns.blockers import blocker
@@ -15,6 +15,7 @@ from paleoannot.columns.sources import is_reconstruction
 from paleoannot.editing.draft import Draft
 from paleoannot.editing.edits import Edit, RefusedEditError
 from paleoannot.lipd import Column, Dataset, read
+from paleoannot.packing import Packed, pack
 from paleoannot.questions.asking import (
     ARCHIVE,
     is_open,
@@ -49,21 +50,34 @@ class Settled(NamedTuple):
     cells: tuple[Cell, ...]
     known: tuple[Known, ...]
 
+    @property
+    def after(self) -> "Survey":
+        return Survey(self.cells, self.known, _NOTHING_SURE)
+
+
+_NOTHING_SURE = pack(Settled((), (), ()), Settled)
+
 
 class Survey(NamedTuple):
     cells: tuple[Cell, ...] = ()
     known: tuple[Known, ...] = ()
-    settled: Settled | None = None  # None if it has not been worked out.
+    # None if it has not been worked out. It is most of a survey, and is not needed until it is taken.
+    settled: Packed[Settled] | None = None
 
     @property
     def open(self) -> int:
         return len(self.cells)
 
-    @property
-    def after(self) -> "Survey":
-        assert self.settled
-        _, cells, known = self.settled
-        return Survey(cells, known, Settled((), cells, known))
+    def compacted(self) -> "Survey":
+        """Unpacked cells repeat their column's facts and the same few words, which is most of their size."""
+        cells = tuple([Cell._make(map(_shared, cell)) for cell in self.cells])
+        return Survey(cells, tuple(map(_shared, self.known)), self.settled)
+
+
+@lru_cache(maxsize=20_000, typed=True)
+def _shared(value: Any) -> Any:
+    """An equal value that is in use already, if there is one."""
+    return tuple.__new__(type(value), map(_shared, value)) if isinstance(value, tuple) else value
 
 
 def survey(dataset: Dataset, models: Path | None = None) -> Survey:
@@ -90,7 +104,7 @@ def full_survey(dataset: Dataset, decider: Decider, given: Sequence[Cell] = ()) 
     """`given` are cells that are sure for another reason. They are taken first."""
     now = quick_survey(dataset, decider)
     if not (sure := list(given) or [cell for cell in now.cells if cell.sure]):
-        return now._replace(settled=Settled((), now.cells, now.known))
+        return now._replace(settled=_NOTHING_SURE)
     draft, cells = Draft(dataset), now.cells
     taken: list[Taken] = []
     refused: set[Address] = set()
@@ -101,7 +115,7 @@ def full_survey(dataset: Dataset, decider: Decider, given: Sequence[Cell] = ()) 
             cells = tuple(cell._replace(sure=None) if cell.address in refused else cell for cell in cells)
             if not (sure := [cell for cell in cells if cell.sure]):
                 break
-        return now._replace(settled=Settled(tuple(taken), cells, known_in(dataset.columns)))
+        return now._replace(settled=pack(Settled(tuple(taken), cells, known_in(dataset.columns)), Settled))
     finally:
         draft.reset()
 

@@ -57,7 +57,7 @@ class Unattended:
         if (log := Log.of(places)).find():
             self.queue.follow(read_log(log.path))
         for path, found in self._noting_failures(surveys):
-            self.queue.file(path, found)
+            self.queue.file(path, found.compacted())
 
     def take_sure(self) -> dict[Path, list[Edit]]:
         """The edits for each file. Another round is needed where they reach a twin."""
