@@ -15,6 +15,7 @@ from paleoannot.editing.backups import save_from_python
 from paleoannot.editing.draft import Draft, Saved
 from paleoannot.editing.edits import Edit, RefusedEditError, refusal
 from paleoannot.editing.setting import citation_edits, edits_to_set
+from paleoannot.editing.tables import adding
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Column, Dataset, read
 from paleoannot.lipd.changelog import Change
@@ -100,14 +101,14 @@ class LipdFile:
         self._apply(citation_edits(self.dataset, citation))
 
     def add_table(self, source: Any, chronology: bool = False, **reading: Any) -> None:
-        """The tables of a file, or a data frame. They are among the columns once they are saved."""
+        """The tables of a file, a data frame, or an age model's run."""
         from paleoannot.importing.new_file import NewFile, ReadTable
         from paleoannot.importing.unattended import Options, open_source
 
         opened = open_source(_source(source), Options(chronology=chronology, **reading))
         if not (tables := [ReadTable(opened, table) for table in opened.kept]):
             raise PaleoannotError(f"{opened.path}: no table of numbers was found")
-        self._draft.new_tables += NewFile(tables).tables_for(self.dataset, self._draft.new_tables)
+        self._apply([adding(NewFile(tables).tables_for(self.dataset))])
         _warn((opened.path, remark) for table in tables for remark in table.remarks)
 
     def changes(self) -> list[Change]:

@@ -18,7 +18,7 @@ from paleoannot.text import counted
     "standards",
     multiple=True,
     metavar="NAME",
-    help="Judge readiness by this standard or file; may be repeated. Default: all that are bundled.",
+    help="Judge readiness by this standard or file; may be repeated. Default: those of compilations.",
 )
 @click.option("--where", default="", metavar="FILTER", help="Only the files that this filter picks.")
 @click.option("--force", is_flag=True, help="Replace a file that is not an earlier report on these files.")

@@ -38,16 +38,17 @@ class AgeModel:
 
 def age_models(dataset: Dataset) -> list[AgeModel]:
     models = []
-    for section_id, section in dataset.sections:
-        if section_id.startswith("c") and isinstance(section, dict):
-            dates = [table for table in dataset.tables if table.id.startswith(f"{section_id}.")]
-            for number, model in enumerate(nodes(section.get("model") or section.get("chronModel")), 1):
-                id = f"{section_id}.m{number}"
-                summary, ensemble = (_table(dataset, id, model, kind) for kind in ("summary", "ensemble"))
-                methods = nodes(value_of(model, "method") or value_of(model, "methods"))
-                method = next((text_of(each, "algorithm") or text_of(each, "name") for each in methods), "")
-                models.append(AgeModel(id, method, dates, summary, ensemble))
+    for id, model in dataset.models.items():
+        if id.startswith("c"):
+            dates = [table for table in dataset.tables if table.id.startswith(id.partition("m")[0])]
+            summary, ensemble = (_table(dataset, id, model, kind) for kind in ("summary", "ensemble"))
+            models.append(AgeModel(id, method_of(model), dates, summary, ensemble))
     return models
+
+
+def method_of(model: Node) -> str:
+    methods = nodes(value_of(model, "method") or value_of(model, "methods"))
+    return next((text_of(each, "algorithm") or text_of(each, "name") for each in methods), "")
 
 
 def _table(dataset: Dataset, id: str, model: Node, kind: str) -> Table | None:
@@ -59,12 +60,10 @@ def member_values(column: Column) -> NDArray[np.float64]:
     """A row for each depth and a column for each member. Raises PaleoannotError."""
     import numpy as np
 
-    table, archive = column.table, column.dataset.archive
-    if table.problem or not (member := archive.find(table.filename)):
-        raise PaleoannotError(
-            f"{archive.path}: its ensemble cannot be read: {table.problem or 'it has no CSV'}"
-        )
-    text, numbers = decode(archive.read(member)), column.csv_numbers
+    table, dataset = column.table, column.dataset
+    if table.problem:
+        raise PaleoannotError(f"{dataset.path}: its ensemble cannot be read: {table.problem}")
+    text, numbers = decode(dataset.csv(table.filename)), column.csv_numbers
     try:
         return np.loadtxt(
             text.splitlines(), delimiter=",", quotechar='"', usecols=[n - 1 for n in numbers], ndmin=2

@@ -14,6 +14,7 @@ from paleoannot.compilation.index import Part
 from paleoannot.compilation.selecting import files_where
 from paleoannot.editing.outputs import plan_outputs
 from paleoannot.errors import PaleoannotError
+from paleoannot.exporting.converting import ARCHIVES
 from paleoannot.exporting.report.overview import Overview, overview_of
 from paleoannot.exporting.report.page import render
 
@@ -46,7 +47,7 @@ def write_report(
         raise PaleoannotError(
             f"{output}: not replaced: it is not an earlier report on these files; --force replaces it"
         )
-    wanted = [load_standard(name) for name in standards or bundled_names()]
+    wanted = [*map(load_standard, standards or (name for name in bundled_names() if name not in ARCHIVES))]
     files = [*plan_outputs(paths, None)]
     if where and not (files := files_where(files, where, lambda each: progress(each, len(files)))):
         raise PaleoannotError(f"{output}: not written: the filter picks no file")
