@@ -1,9 +1,9 @@
 """The open questions of any number of files. After an edit, only what it touched is grouped again."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from paleoannot.questions.cells import Cell
 from paleoannot.questions.decisions import ASK, Decision, Rules
@@ -12,7 +12,7 @@ from paleoannot.questions.survey import Survey
 from paleoannot.questions.twins import Twins
 from paleoannot.schema.address import Address
 
-ORDERS = {
+ORDERS: dict[str, Callable[[Question], tuple[Any, ...]]] = {
     "columns": lambda question: question.place,
     "importance": lambda question: (question.section, -question.count, question.place),
     "size": lambda question: (-question.count, question.place),

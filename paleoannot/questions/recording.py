@@ -64,7 +64,7 @@ def decisions_for(
     for cell, topic, gist in (*unanswered, *((c, d.topic, _gist(d)) for c, d in earlier)):
         if topic in others:
             others[topic].append((cell, gist))
-    singled_out = defaultdict(set)
+    singled_out: dict[Topic, set[str]] = defaultdict(set)
     for decision in logged:
         if decision.only and decision.topic in others:
             singled_out[decision.topic] |= decision.only

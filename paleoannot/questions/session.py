@@ -308,7 +308,7 @@ class Session(Surveys):
         self.revision += 1
         if not (found := plan.taken()):
             return None
-        edits, answers, left_open = {}, [], []
+        edits, answers, left_open = {}, [], list[Cell]()
         for path, taken in found.items():
             edits[path] = edits_of(taken)
             if after := plan.after(path, taken):

@@ -1,7 +1,7 @@
 """Taking everything that is sure, in any number of files, until no more becomes so."""
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -25,7 +25,7 @@ class SureGroup:
     text: str
     option: Choice
     is_respelling: bool
-    members: list[Member] = field(default_factory=list)
+    members: list[Member]
 
     @cached_property
     def about(self) -> str:
@@ -54,9 +54,8 @@ class Plan:
                 subject = "" if text else cell.matrix or cell.facts.name
                 key = cell.field, text, cell.first.label, is_respelling, subject
                 if key not in groups:
-                    groups[key] = SureGroup(
-                        cell.field, text, cell.first._replace(probability=None), is_respelling
-                    )
+                    option = cell.first._replace(probability=None)
+                    groups[key] = SureGroup(cell.field, text, option, is_respelling, [])
                 groups[key].members.append(Member(path, cell))
         order = (names.ARCHIVE, *names.ASKED_FIELDS)
         return sorted(groups.values(), key=lambda g: (g.is_respelling, order.index(g.field), -len(g.members)))
