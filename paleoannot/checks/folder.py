@@ -9,8 +9,22 @@ from paleoannot.checks.finding import Finding
 from paleoannot.checks.rules import Rule, register
 from paleoannot.checks.standards.checklist import Checklist
 
-UNREADABLE = register(Rule("structure.unreadable", "error", "Files that cannot be opened"))
-NOT_MENDED = register(Rule("structure.not-mended", "error", "Files that could not be mended"))
+UNREADABLE = register(
+    Rule(
+        "structure.unreadable",
+        "error",
+        "Files that cannot be opened",
+        advice="get the file again from its source",
+    )
+)
+NOT_MENDED = register(
+    Rule(
+        "structure.not-mended",
+        "error",
+        "Files that could not be mended",
+        advice="put that right, and mend again",
+    )
+)
 
 
 @dataclass

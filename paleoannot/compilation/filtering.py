@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -44,6 +45,9 @@ class Filter:
         typed = ([t for t in clause if is_finished or not t.endswith(":")] for clause in _clauses(query))
         self._clauses = [[*map(terms.test, clause)] for clause in typed if clause]
         self.keys = terms.used
+        self.is_about_columns = any(test.column for clause in self._clauses for test in clause)
+        times = [test.time for test, *others in self._clauses if test.time and not others]
+        self._time = terms.time = times[0] if len(times) == 1 else terms.time
 
     def files(self) -> list[Path]:
         """A term about columns holds for a file if it holds for any column, each term by itself."""
@@ -59,7 +63,14 @@ class Filter:
         for clause in of_columns:
             tests = [test.of_row for test in clause]
             rows = [*filter(tests[0] if len(tests) == 1 else lambda row: any(t(row) for t in tests), rows)]  # noqa: B023
-        return rows
+        return [*map(self._as_measured, rows)] if "resolution" in self.keys else rows
+
+    def _as_measured(self, row: Row) -> Row:
+        """Its resolution is shown as the filter measured it."""
+        span, resolution = row.column.span, row.resolution_within(*self._time)
+        if not span or resolution == span.resolution:
+            return row
+        return row._replace(column=row.column._replace(span=replace(span, resolution=resolution)))
 
     def _files(self, clauses: list[list[Test]]) -> list[Path]:
         files, paths = self._compilation.files, list(self._compilation.files)

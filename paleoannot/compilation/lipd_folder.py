@@ -129,6 +129,7 @@ class LipdFolder:
     def _dated(self) -> Selection:
         chosen = self._select(dated=True)
         _warn([f"{chosen.text}. `left_out` names them."] if chosen.left_out else [])
+        _warn(chosen.code_lines)
         return chosen
 
     def _select(self, dated: bool, paths: Iterable[Path] = ()) -> Selection:

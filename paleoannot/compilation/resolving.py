@@ -66,14 +66,14 @@ def plan(
     facts = cache(lambda path: compilation.facts[path].value)
     files = {path: summary for path, summary in compilation.files.items() if summary and path in linked}
 
-    def merit(path: Path) -> tuple[bool, int, bool, int, int]:
+    def merit(path: Path) -> tuple[bool, int, int, bool, int]:
         columns = files[path].columns
         distinct = sum(each.distinct for each in facts(path).contents)
         is_certified = any(column.get("QCCertification") not in ("", "NA") for column in columns)
         return (
             path in keep,
             distinct,
-            _has_chronology(files[path]),
+            _has_chronology(files[path]) + files[path].has_ensemble,
             is_certified,
             compilation.tally(path).filled,
         )
@@ -127,6 +127,8 @@ def _losses(kept: FileSummary, other: FileSummary, facts: Facts, found: Sequence
             yield words + ", ".join(distinct[:_NAMES_SHOWN]) + f" and {more:,} more" * (more > 0)
     if _has_chronology(other) and not _has_chronology(kept):
         yield "a chronology"
+    if other.has_ensemble and not kept.has_ensemble:
+        yield "an age ensemble"
     if (km := _km_apart(kept, other)) > _SAME_SITE_KM:
         yield f"a site {km:,.0f} km away"
 

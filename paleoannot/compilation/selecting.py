@@ -17,7 +17,7 @@ from paleoannot.compilation.filtering import Filter
 from paleoannot.compilation.findings import duplicates_among
 from paleoannot.compilation.index import Pending, keep, recalled
 from paleoannot.compilation.summaries import Row
-from paleoannot.compilation.values import VALUES, Points, points_of, why_undated
+from paleoannot.compilation.values import VALUES, Points, code_in, points_of, why_undated
 from paleoannot.packing import Packed, digest_of, pack
 from paleoannot.text import counted
 
@@ -38,6 +38,7 @@ class Selection:
     left_out: list[LeftOut]
     compilation: Compilation
     trouble: str = ""  # To be shown: why stored verdicts could not be used.
+    codes: Sequence[tuple[Row, float]] = ()  # Numbers that were taken for missing values.
 
     @property
     def paths(self) -> list[Path]:
@@ -70,7 +71,15 @@ class Selection:
         columns = defaultdict(list)
         for (path, _, column), reason, _ in self.left_out:
             columns[path, reason].append(f"{column.id} ({column.header})")
-        return [f"{path}: left out {', '.join(own)}: {reason}" for (path, reason), own in columns.items()]
+        lines = [f"{path}: left out {', '.join(own)}: {reason}" for (path, reason), own in columns.items()]
+        return [*lines, *self.code_lines]
+
+    @property
+    def code_lines(self) -> list[str]:
+        return [
+            f"{path}: left out the rows where {column.id} ({column.header}) is {code:g}, a missing-value code"
+            for (path, _, column), code in self.codes
+        ]
 
     def points(self) -> Iterator[Points]:
         """For each row. The selection must have been made with `dated`."""
@@ -93,11 +102,9 @@ def select(
     """With `dated`, only series that can be given in calendar years. Raises FilterError."""
     compilation = Compilation(paths, pending, checks=False, also=[VALUES] * dated)
     chosen = _filter(compilation, where, progress)
-    rows = [row for row in chosen.rows() if row.column.is_series or "role" in chosen.keys]
-    rows = [row for row in rows if only is None or (row.path, row.column.id) in only]
-    left_out = []
+    rows = [row for row in _series(chosen) if only is None or (row.path, row.column.id) in only]
+    left_out, tables = [], lru_cache(1)(lambda path: compilation.results(VALUES)[path].value)
     if dated:
-        tables = lru_cache(1)(lambda path: compilation.results(VALUES)[path].value)
         reasons = [why_undated(tables(row.path), row.column.id) for row in rows]
         left_out = [LeftOut(row, reason) for row, reason in zip(rows, reasons, strict=True) if reason]
         rows = [row for row, reason in zip(rows, reasons, strict=True) if not reason]
@@ -107,12 +114,22 @@ def select(
         LeftOut(rows[n], f"a copy of {rows[m].column.id} in {rows[m].path}", rows[m])
         for n, m in sorted(instead.items())
     ]
-    return Selection([row for n, row in enumerate(rows) if n not in instead], left_out, compilation, trouble)
+    rows = [row for n, row in enumerate(rows) if n not in instead]
+    codes = [(row, code) for row in rows if dated and (code := code_in(tables(row.path), row.column.id))]
+    return Selection(rows, left_out, compilation, trouble, codes)
 
 
 def files_where(paths: Iterable[Path], where: str, progress: Progress = iter) -> list[Path]:
-    """The files that the app's list would show. Raises FilterError."""
-    return _filter(Compilation(paths, checks=False), where, progress).files()
+    """The files of the series that it picks, with every copy. Raises FilterError."""
+    chosen = _filter(Compilation(paths, checks=False), where, progress)
+    return (
+        [*dict.fromkeys(row.path for row in _series(chosen))] if chosen.is_about_columns else chosen.files()
+    )
+
+
+def _series(chosen: Filter) -> list[Row]:
+    """Axes, errors and text come only with a term that asks for a role."""
+    return [row for row in chosen.rows() if row.column.is_series or "role" in chosen.keys]
 
 
 def _filter(compilation: Compilation, where: str, progress: Progress) -> Filter:

@@ -7,17 +7,16 @@ from paleoannot import names
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.keys import as_text, text_of
 from paleoannot.lipd.places import NO_VALUE_KEYS, items_of
-from paleoannot.schema.fields import COLUMN_OWNERS, DATASET_OWNERS, LISTS, Field, fields_of
+from paleoannot.schema.fields import COLUMN_OWNERS, DATASET_OWNERS, Field, fields_of
 from paleoannot.schema.values import no_value
 
 _ENTRY, _PART = "\x1e", "\x1f"
 
 
 def stated_by(target: Dataset | Column) -> str:
-    entries = _of_dataset(target) if isinstance(target, Dataset) else _of_column(target)
     return "".join(
         f"{_ENTRY}{name}{_PART}{item}{_PART}{text.replace(_ENTRY, ' ')}"
-        for name, item, text in entries
+        for name, item, text in _entries(target)
         if text
     )
 
@@ -29,16 +28,12 @@ def text_in(stated: str, field: str, item: int = 0) -> str:
     return no_value(text) or text
 
 
-def texts_in(stated: str, field: str) -> list[str]:
-    """Of all its items, such as each interpretation. "None applies" and "not known" are no texts."""
-    texts = (
-        each.partition(_ENTRY)[0].partition(_PART)[2] for each in stated.split(_ENTRY + field + _PART)[1:]
-    )
-    return [text for text in texts if not no_value(text)]
-
-
-def has_field(stated: str, field: str) -> bool:
-    return _ENTRY + field + _PART in stated
+def texts_in(stated: str, field: str, item: int = -1) -> list[str]:
+    """Of one item, or of all. "None applies" and "not known" are no texts."""
+    if (start := _ENTRY + field + _PART) not in stated:
+        return []
+    entries = (each.partition(_ENTRY)[0].partition(_PART) for each in stated.split(start)[1:])
+    return [text for place, _, text in entries if item in (-1, int(place)) and not no_value(text)]
 
 
 def entries_in(stated: str) -> Iterator[tuple[str, int, str]]:
@@ -48,24 +43,19 @@ def entries_in(stated: str) -> Iterator[tuple[str, int, str]]:
             yield name, int(item), text
 
 
-def _of_dataset(dataset: Dataset) -> Iterator[tuple[str, int, str]]:
-    for owner in DATASET_OWNERS:
-        for item in range(len(items_of(dataset.metadata, owner)) if owner in LISTS else 1):
-            yield from ((field.name, item, dataset.answer(field.name, item)) for field in _fields(owner))
-
-
-def _of_column(column: Column) -> Iterator[tuple[str, int, str]]:
+def _entries(target: Dataset | Column) -> Iterator[tuple[str, int, str]]:
     """Only the fields whose keys are there are looked up, since a file can have thousands of columns."""
-    has_answers = not column.raw.keys().isdisjoint(NO_VALUE_KEYS.values())
-    for owner in COLUMN_OWNERS:
-        for item, node in enumerate(items_of(column.raw, owner) or [{}] * has_answers):
-            fields = _fields_among(tuple(node), owner)
-            if has_answers or not node.keys().isdisjoint(NO_VALUE_KEYS.values()):
-                fields = tuple((field.name, "") for field in _fields(owner))
-            for name, key in fields:
+    is_column = isinstance(target, Column)
+    top = target.raw if isinstance(target, Column) else target.metadata
+    has_answers = not top.keys().isdisjoint(NO_VALUE_KEYS.values())
+    for owner in COLUMN_OWNERS if is_column else DATASET_OWNERS:
+        for item, node in enumerate(items_of(top, owner) or [{}] * has_answers):
+            # A site's fields may lie deeper.
+            is_whole = has_answers or owner == "geo" or not node.keys().isdisjoint(NO_VALUE_KEYS.values())
+            for name, key in _fields_among(None if is_whole else tuple(node), owner):
                 text = node.get(key)
                 is_plain = type(text) is str and as_text(text)
-                yield name, item, is_plain or column.answer(name, item)
+                yield name, item, is_plain or target.answer(name, item)
 
 
 def keys_of(dataset: Dataset) -> str:
@@ -80,17 +70,20 @@ def texts_under(dataset: Dataset, key: str) -> dict[str, str]:
     return {id: text for id, node in nodes.items() if (text := text_of(node, key))}
 
 
-@cache
-def _fields(owner: str) -> list[Field]:
-    return fields_of(owner)
-
-
 @lru_cache(maxsize=4096)
-def _fields_among(keys: tuple[str, ...], owner: str) -> tuple[tuple[str, str], ...]:
-    """Each one's name, and its key if the text there needs no reading."""
-    spelt = {each.lower(): field for field in _fields(owner) for each in (field.key, *field.spellings)}
-    fields = dict.fromkeys(spelt[key.lower()] for key in keys if key.lower() in spelt)
+def _fields_among(keys: tuple[str, ...] | None, owner: str) -> tuple[tuple[str, str], ...]:
+    """Each one's name, and its key if the text there needs no reading. Without keys, all the owner's."""
+    if keys is None:
+        return tuple((field.name, "") for field in fields_of(owner))
+    spelt = _by_spelling(owner)
+    fields = dict.fromkeys(spelt[key] for key in map(str.lower, keys) if key in spelt)
     return tuple((field.name, field.key if _is_as_written(field) else "") for field in fields)
+
+
+@cache
+def _by_spelling(owner: str) -> dict[str, Field]:
+    spelt = {each.lower(): field for field in fields_of(owner) for each in (field.key, *field.spellings)}
+    return spelt | {"identifier": spelt["doi"]} if owner == "pub" else spelt
 
 
 def _is_as_written(field: Field) -> bool:

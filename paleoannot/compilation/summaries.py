@@ -1,18 +1,25 @@
 """What lists and the filter need to know of a file and its columns, small enough to keep for thousands."""
 
 import re
+from array import array
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from operator import sub
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from paleoannot import names
 from paleoannot.columns.quantities import term_of
 from paleoannot.columns.roles import can_be_proxy, column_role
 from paleoannot.columns.series import summarize
-from paleoannot.columns.time_span import Span, column_span, dataset_span, time_axis
+from paleoannot.columns.time_span import Span, dataset_span, dated_ages, span_of, time_axis
 from paleoannot.compilation.regions import regions_at
 from paleoannot.compilation.stated import keys_of, stated_by, text_in, texts_in
-from paleoannot.lipd import Dataset, Table
+from paleoannot.lipd import Column, Dataset, Table
+from paleoannot.lipd.age_models import age_models
+
+_EVEN_YEARS = 0.1  # Steps that differ by less are the same at any time.
 
 
 class ColumnSummary(NamedTuple):
@@ -22,6 +29,7 @@ class ColumnSummary(NamedTuple):
     role: str
     is_series: bool  # It could record the past: it is no axis, error or text, and is not empty.
     span: Span | None
+    ages: int | None  # Which of the file's `ages` it has values at. None if they are evenly spaced.
     size: int  # How many values it has.
     range: str
     # These hold standard terms where the file's spelling stands for one. `get` gives it as written.
@@ -70,6 +78,8 @@ class FileSummary(NamedTuple):
     words: str = ""  # Of its name, archive and site, in lower case.
     stated: str = ""
     keys: str = ""
+    ages: tuple[bytes, ...] = ()  # Each is an array of floats, in years BP and youngest first.
+    has_ensemble: bool = False
     problem: str = ""  # Why the file cannot be read.
 
     @property
@@ -91,9 +101,21 @@ class Row(NamedTuple):
     file: FileSummary
     column: ColumnSummary
 
+    def resolution_within(self, youngest: float, oldest: float) -> float | None:
+        """The median of the steps between its values that reach into that time."""
+        span = self.column.span
+        if not span or span.oldest < youngest or span.youngest > oldest:
+            return None
+        if self.column.ages is None or (youngest <= span.youngest and span.oldest <= oldest):
+            return span.resolution
+        ages = array("f", self.file.ages[self.column.ages])
+        within = ages[max(bisect_left(ages, youngest) - 1, 0) : bisect_right(ages, oldest) + 1]
+        return round(median(map(sub, within[1:], within)), 2) if within[1:] else span.resolution
+
 
 def summary_of(dataset: Dataset) -> FileSummary:
-    columns = tuple(column for table in dataset.tables for column in _columns_of(table))
+    ages: dict[bytes, int] = {}
+    columns = tuple(column for table in dataset.tables for column in _columns_of(table, ages))
     archive, (regions, country) = dataset.get(names.ARCHIVE), _where(dataset)
     terms = {
         key: tuple(dict.fromkeys(term for column in columns for term in terms_of(column)))
@@ -115,25 +137,37 @@ def summary_of(dataset: Dataset) -> FileSummary:
         f"{dataset.name} {archive} {dataset.site_name}".casefold(),
         stated_by(dataset),
         keys_of(dataset),
+        tuple(ages),
+        any(model.ensemble for model in age_models(dataset)),
     )
 
 
-def _columns_of(table: Table) -> Iterator[ColumnSummary]:
+def _columns_of(table: Table, all_ages: dict[bytes, int]) -> Iterator[ColumnSummary]:
     axis = time_axis(table)
-    spans: dict[int | None, Span | None] = {}
+
+    def dating(column: Column) -> tuple[Span | None, int | None]:
+        if not axis or summarize(column).low is None:
+            return None, None
+        ages = dated_ages(column, axis)
+        steps = [*map(sub, ages[1:], ages)]
+        is_even = table.is_chron or max(steps, default=0) - min(steps, default=0) < _EVEN_YEARS
+        place = None if is_even else all_ages.setdefault(array("f", ages).tobytes(), len(all_ages))
+        return span_of(ages, axis.is_radiocarbon), place
+
+    spans: dict[int | None, tuple[Span | None, int | None]] = {}
     for column in table.columns:
         values, stated, role = summarize(column), stated_by(column), column_role(column)
         # Columns without gaps share one span.
         whole = None if values.missing or values.texts else values.count
         if whole is None or whole not in spans:
-            spans[whole] = column_span(column, axis) if axis and values.low is not None else None
+            spans[whole] = dating(column)
         yield ColumnSummary(
             column.id,
             column.tsid,
             column.header,
             role,
             can_be_proxy(column, role),
-            spans[whole],
+            *spans[whole],
             values.count - values.missing,
             values.range,
             _term(names.NAME, column.name),

@@ -71,10 +71,9 @@ def _flattened(stated: str, on_column: bool) -> Iterator[tuple[str, str | float]
             texts[name, item] = match.term
             for added, fact in match.adds.items():
                 texts.setdefault((added, item if name.startswith(names.INTERPRETATION) else 0), fact)
-    # Files pad their columns with interpretations that hold only a scope.
-    said = sorted(
-        {item for name, item in texts if name.startswith(names.INTERPRETATION) and name != names.SCOPE}
-    )
+    # Files pad their columns with interpretations that hold only a scope, or no variable.
+    items = {item for name, item in texts if name.startswith(names.INTERPRETATION) and name != names.SCOPE}
+    said = sorted(items, key=lambda item: ((names.VARIABLE, item) not in texts, item))
     for (name, item), text in texts.items():
         field = field_or_plain(name, on_column)
         if field.owner == names.INTERPRETATION and item not in said:

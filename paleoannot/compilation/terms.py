@@ -1,5 +1,6 @@
 """What each term of the filter means, for a file and for a column."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
@@ -12,11 +13,12 @@ from paleoannot.columns.quantities import term_of
 from paleoannot.columns.time_span import Span
 from paleoannot.compilation import ranges
 from paleoannot.compilation.index import Part
-from paleoannot.compilation.stated import has_field, texts_in, texts_under
-from paleoannot.compilation.summaries import COLUMN_TERMS, ColumnSummary, FileSummary, Row
+from paleoannot.compilation.stated import texts_in, texts_under
+from paleoannot.compilation.summaries import COLUMN_TERMS, FileSummary, Row
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd.keys import as_number
 from paleoannot.locations import vocab_table
+from paleoannot.schema.address import split_number
 from paleoannot.schema.fields import Field, all_fields
 from paleoannot.vocabulary import load_vocabulary
 
@@ -26,19 +28,8 @@ if TYPE_CHECKING:
 NONE, ANY = "none", "any"
 # The start of a key will do, and means the first of these that it fits.
 KEYS = (
-    *("archive", "proxy", "interpretation", "region", "finding", "time", "covers", "lat", "lon"),
-    *(
-        "name",
-        "units",
-        "season",
-        "role",
-        "compilation",
-        "resolution",
-        "length",
-        "values",
-        "standard",
-        "maybe",
-    ),
+    *("archive", "proxy", "interpretation", "region", "finding", "time", "covers", "lat", "lon", "name"),
+    *("units", "season", "role", "compilation", "resolution", "length", "values", "standard", "maybe"),
 )
 _VOCABULARIES = {
     "archive": names.ARCHIVE,
@@ -51,11 +42,6 @@ _VOCABULARIES = {
 _ROLES = ("measured", "inferred", "time", "depth", "auxiliary")
 _WORD_START = re.compile(r"(?<![^\W_])[^\W_]|(?<=[a-z])[A-Z]")
 _YES_NO = dict.fromkeys(("yes", "true", "1"), "yes") | dict.fromkeys(("no", "false", "0"), "no")
-_MEASURES: dict[str, Callable[[ColumnSummary], float | None]] = {
-    "resolution": lambda column: column.span and column.span.resolution,
-    "length": lambda column: column.span and column.span.years,
-    "values": lambda column: column.size,
-}
 _TAKES = {
     "time": "0..12000 (years BP), 6ka, 1850..2000CE or a period, such as Holocene",
     "lat": "a range of degrees north, such as -30..10",
@@ -74,6 +60,7 @@ class Test(NamedTuple):
     file: Callable[[Path, FileSummary], bool]
     column: Callable[[Row], bool] | None = None  # None for a term about the whole file.
     is_of_some_columns: bool = False  # A column can pass though its file does not, as with `proxy:none`.
+    time: tuple[float, float] | None = None  # The time that it asks for, in years BP and the younger first.
 
     def of_row(self, row: Row) -> bool:
         return self.column(row) if self.column else self.file(row.path, row.file)
@@ -100,6 +87,12 @@ class Terms:
     def __init__(self, compilation: "Compilation") -> None:
         self._compilation = compilation
         self.used: set[str] = set()
+        self.time = -math.inf, math.inf  # Within which resolution is measured. Set it before any test is run.
+        self._measures: dict[str, Callable[[Row], float | None]] = {
+            "resolution": lambda row: row.resolution_within(*self.time),
+            "length": lambda row: row.column.span and row.column.span.years,
+            "values": lambda row: row.column.size,
+        }
 
     def test(self, term: str) -> Test:
         if term.startswith("-") and (term[1:2].isalpha() or term[1:2] == '"'):
@@ -109,13 +102,14 @@ class Terms:
             return self._word(term.replace('"', "").casefold())
         values = [value.strip('"') for value in re.findall(r'"[^"]*"?|[^,]+', rest)]
         key = typed.casefold()
-        fields = () if key in KEYS else _fields_by_name().get(key, ())
+        name, item = split_number(key.replace("_", ".", 1), -1)  # As in pub2.doi, or pub2_doi.
+        fields = () if key in KEYS else _fields_by_name().get(key if item < 0 else name, ())
         if not fields and not (key := next((each for each in KEYS if each.startswith(key)), "")):
             return self._other_key(typed, values)
         if not values:
             raise FilterError(f"{term} needs a value, with no space after the colon")
         if fields:
-            return _field_test(fields, values)
+            return _either([_one_field(field, item, value) for field in fields for value in values])
         self.used.add(key)
         if key in (*COLUMN_TERMS, "archive", "region", "finding"):
             return self._listed(key, values)
@@ -202,18 +196,16 @@ class Terms:
         return "\n".join(f"{f.site} {f.location}" for f in self._compilation.files.values() if f).casefold()
 
     def _single(self, key: str, typed: str) -> Test:
-        test = None
+        test, units = None, ranges.PLAIN if key == "values" else ranges.YEARS
         if key in ("standard", "maybe"):
             from paleoannot.compilation.standards import meeting
 
             return _of_columns(meeting(self._compilation, typed, or_cannot_tell=key == "maybe"))
         if key in ("time", "covers"):
             test = _time_test(key, typed)
-        elif key in _MEASURES and (
-            holds := ranges.bounds(typed, ranges.PLAIN if key == "values" else ranges.YEARS)
-        ):
-            measure = _MEASURES[key]
-            test = _of_columns(lambda row: (number := measure(row.column)) is not None and holds(number))
+        elif key in self._measures and (holds := ranges.bounds(typed, units)):
+            measure = self._measures[key]
+            test = _of_columns(lambda row: (number := measure(row)) is not None and holds(number))
         elif key == "lat" and (north := ranges.bounds(typed)):
             test = Test(lambda _, file: file.latitude is not None and north(file.latitude))
         elif key == "lon" and (east := ranges.longitudes(typed)):
@@ -270,27 +262,24 @@ def _time_test(key: str, typed: str) -> Test | None:
         youngest, oldest = found
     else:
         return None
+    time = youngest, oldest
     if key == "time":
         youngest, oldest = oldest, youngest
 
     def holds(span: Span | None) -> bool:
         return span is not None and span.youngest <= youngest and span.oldest >= oldest
 
-    return Test(lambda _, file: holds(file.span), lambda row: holds(row.column.span), True)
+    return Test(lambda _, file: holds(file.span), lambda row: holds(row.column.span), True, time)
 
 
-def _field_test(fields: Iterable[Field], wanted: list[str]) -> Test:
-    """`notes` and `description` are fields of both a data set and a column, and either will do."""
-    return _either([_one_field(field, typed) for field in fields for typed in wanted])
-
-
-def _one_field(field: Field, typed: str) -> Test:
+def _one_field(field: Field, item: int, typed: str) -> Test:
+    """With a negative `item`, any interpretation, publication or grant will do."""
     if typed.casefold() == NONE:
-        return _one_field(field, ANY).negated()
+        return _one_field(field, item, ANY).negated()
     name, fits = field.name, cache(_fitting(field, typed))
 
     def holds(stated: str) -> bool:
-        return has_field(stated, name) and any(map(fits, texts_in(stated, name)))
+        return any(map(fits, texts_in(stated, name, item)))
 
     if not field.on_column:
         return Test(lambda _, file: holds(file.stated))
@@ -323,7 +312,10 @@ def _fitting(field: Field, typed: str) -> Callable[[str], bool]:
 
 @cache
 def _fields_by_name() -> dict[str, tuple[Field, ...]]:
-    """By the public name, the name in a flat table or, where no other field has it, the key or the label."""
+    """By the public name, the name in a flat table or, where no other field has it, the key or the label.
+
+    `notes` and `description` are fields of both a data set and a column.
+    """
     exact: dict[str, list[Field]] = {}
     short: dict[str, list[Field]] = {}
     for field in all_fields():

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
-from math import cos, radians, sin
+from math import cos, log, radians, sin
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paleoannot.checks.duplicates.matching import Seed
-from paleoannot.checks.duplicates.series import WINDOW, Series
+from paleoannot.checks.duplicates.series import WINDOW, Series, Values, windows_of
 from paleoannot.checks.globe import Point
 
 Candidate = tuple[Series, Series, Seed]
@@ -20,6 +21,7 @@ _PROBED_SERIES = 12
 _PROBE_LENGTH = 32
 _MOST_SEARCHED = 60_000
 _LEAST_CORRELATION = 0.9
+_WORTH_FOURIER = 120  # Multiplications for each value searched.
 _EARTH_KM = 6371
 
 
@@ -84,36 +86,45 @@ def probed(first: Sequence[Series], second: Sequence[Series]) -> list[Candidate]
 
 def _slid(probing: Sequence[Series], searched: Sequence[Series]) -> Iterator[tuple[float, Candidate]]:
     """Each probe's best place. The whole series is one probe, and its ends and middle are three more."""
-    joined = np.concatenate([each.scores for each in searched])[:_MOST_SEARCHED].astype(float)
-    ends = np.cumsum([len(each.scores) for each in searched])
+    sizes = [len(each.scores) for each in searched]
+    joined = np.concatenate([each.scores for each in searched])[:_MOST_SEARCHED]
     by_length: dict[int, list[tuple[Series, int]]] = defaultdict(list)
     for each in probing[:_PROBED_SERIES]:
         by_length[len(each.scores)].append((each, 0))
         if (spare := len(each.scores) - _PROBE_LENGTH) > 0:
             by_length[_PROBE_LENGTH] += [(each, start) for start in (0, spare // 2, spare)]
-    size, longest = (
-        1 << len(joined).bit_length(),
-        min(max(len(each.scores) for each in searched), len(joined)),
-    )
-    spectrum = np.fft.rfft(joined, size)
-    sums, squares = (np.r_[0, np.cumsum(joined**power)] for power in (1, 2))
+    ends = np.cumsum(sizes)
+    room = ends.repeat(sizes)[: len(joined)].clip(max=len(joined)) - np.arange(len(joined))  # In its series.
+    sums, squares = np.zeros((2, len(joined) + 1))
+    sums[1:], squares[1:] = joined.cumsum(dtype=float), np.square(joined, dtype=float).cumsum()
     for length, stretches in by_length.items():
-        if length > longest:
+        if not len(starts := np.flatnonzero(room >= length)):
             continue
         probes = np.array([each.scores[start : start + length] for each, start in stretches], float)
-        probes -= probes.mean(axis=1, keepdims=True)
-        probes /= np.linalg.norm(probes, axis=1, keepdims=True) + 1e-9
-        variation = squares[length:] - squares[:-length] - (sums[length:] - sums[:-length]) ** 2 / length
-        starts = np.arange(len(variation))
-        owners = np.searchsorted(ends, starts, "right")
-        is_usable = (starts + length <= ends[owners]) & (variation > 1e-6)
-        either_way = np.fft.irfft(np.fft.rfft([probes, probes[:, ::-1]], size) * spectrum, size)
-        fits = np.abs(either_way[:, :, length - 1 : len(joined)]).max(axis=0)
-        fits *= is_usable / np.sqrt(np.abs(variation) + 1e-12)
-        for (each, start), row, at in zip(stretches, fits, fits.argmax(axis=1).tolist(), strict=True):
-            if row[at] >= _LEAST_CORRELATION:
-                other = searched[owners[at]]
-                seed = Seed(start, at - int(ends[owners[at]]) + len(other.scores), length)
+        probes -= probes.sum(axis=1, keepdims=True) / length
+        probes /= np.sqrt(np.square(probes).sum(axis=1, keepdims=True)) + 1e-9
+        stops = starts + length
+        variation = squares[stops] - squares[starts] - (sums[stops] - sums[starts]) ** 2 / length
+        fits = _either_way(probes.astype(np.float32), joined, starts) * (
+            (variation > 1e-6) / np.sqrt(np.abs(variation) + 1e-12)
+        )
+        best = zip(stretches, fits.max(axis=1).tolist(), starts[fits.argmax(axis=1)].tolist(), strict=True)
+        for (each, start), fit, at in best:
+            if fit >= _LEAST_CORRELATION:
+                owner = int(ends.searchsorted(at, "right"))
+                seed = Seed(start, at - int(ends[owner]) + sizes[owner], length)
                 # A short stretch fits well by chance, so length counts too.
-                closeness = -float(np.log(max(1 - row[at], 1e-6)))
-                yield (min(length, 2 * _PROBE_LENGTH) - 3) * closeness, (each, other, seed)
+                closeness = -log(max(1 - fit, 1e-6))
+                yield (min(length, 2 * _PROBE_LENGTH) - 3) * closeness, (each, searched[owner], seed)
+
+
+def _either_way(probes: Values, values: Values, starts: NDArray[np.intp]) -> Values:
+    """The larger of each probe's products, forwards and backwards, with the stretch at each start."""
+    both, length = np.concatenate([probes, probes[:, ::-1]]), probes.shape[1]
+    if len(starts) * length < _WORTH_FOURIER * len(values):
+        products = both @ windows_of(values, length)[starts].T
+    else:
+        size = 1 << len(values).bit_length()
+        products = np.fft.irfft(np.fft.rfft(both, size) * np.fft.rfft(values, size))[:, starts + length - 1]
+    larger: Values = np.abs(products).reshape(2, len(probes), -1).max(axis=0)
+    return larger

@@ -2,15 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from hashlib import blake2b
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from paleoannot.checks.duplicates.candidates import NEIGHBOURS
-
-Numbers = NDArray[np.float64]
+from paleoannot.checks.duplicates.series import Numbers
 
 _FEWEST_DISTINCT = 15
 _FEWEST_GAP_SIZES = 4  # Sample numbers and ranks are evenly spaced, and alike in any record.
@@ -35,7 +33,7 @@ def contents_of(column: str, name: str, numbers: Numbers, axes: Sequence[Numbers
     ordered = np.sort(values)
     gaps = ordered[1:] - ordered[:-1]
     gaps = gaps[gaps > 0]
-    sizes = {round(gap, 9) for gap in gaps[:: len(gaps) // 40 + 1].tolist()}
+    sizes = set(np.rint(gaps[:: len(gaps) // 40 + 1].clip(max=1e100) * 1e9).tolist())
     in_order, as_a_set = _checksum(values), _checksum(ordered)
     along = (axis[has_value] for axis in axes if len(axis) == len(numbers))
     return Contents(
@@ -45,10 +43,17 @@ def contents_of(column: str, name: str, numbers: Numbers, axes: Sequence[Numbers
         len(gaps) + 1,
         in_order,
         as_a_set,
-        tuple(_checksum(values[np.lexsort((values, axis))]) for axis in along),
+        tuple(_checksum(_along(values, axis)) for axis in along),
         as_a_set in (in_order, _checksum(values[::-1])),
         len(gaps) + 1 >= _FEWEST_DISTINCT and len(sizes) >= _FEWEST_GAP_SIZES,
     )
+
+
+def _along(values: Numbers, axis: Numbers) -> Numbers:
+    """In the order of the axis, which most tables are in already."""
+    if (axis[1:] > axis[:-1]).all():
+        return values
+    return values[::-1] if (axis[1:] < axis[:-1]).all() else values[np.lexsort((values, axis))]
 
 
 def reordered(files: Sequence[Sequence[Contents]]) -> dict[tuple[int, int], tuple[Contents, Contents]]:
@@ -68,4 +73,4 @@ def reordered(files: Sequence[Sequence[Contents]]) -> dict[tuple[int, int], tupl
 
 
 def _checksum(values: Numbers) -> bytes:
-    return blake2b(values.tobytes(), digest_size=8).digest()
+    return sha256(values.tobytes()).digest()[:8]

@@ -97,11 +97,12 @@ def find_duplicates(
 
 def _likeness(first: Facts, second: Facts, clues: _Clues) -> Likeness | None:
     overlap: Overlap | Resampled | None = _best(first, second, clues.candidates)
-    if not overlap and clues.is_related:
+    shared = _shared(first, second)
+    if not overlap and clues.is_related and (shared["site"] or shared["paper"]):
         overlap = _best(first, second, probed(first.series, second.series))
     if not overlap and clues.reordered:
         return _sorted_copy(first, second, *clues.reordered)
-    if not overlap and (shared := _shared(first, second))["site"] and sum(shared.values()) > 1:
+    if not overlap and shared["site"] and sum(shared.values()) > 1:
         overlap = resampled(first.series, second.series)
     if not overlap or _is_reference(first, second, overlap):
         return None

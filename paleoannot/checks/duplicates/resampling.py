@@ -6,12 +6,9 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from paleoannot.checks.duplicates.matching import bits_in
-from paleoannot.checks.duplicates.series import Series
-
-Numbers = NDArray[np.float64]
+from paleoannot.checks.duplicates.series import Numbers, Series
 
 _MOST_UNEXPLAINED = 0.05  # Of the variance of the steps.
 _LEAST_BITS = 10

@@ -1,5 +1,6 @@
 """A column's values in the form that comparing needs, small enough to keep for thousands of files."""
 
+import math
 import zlib
 from collections.abc import Iterable
 from functools import cache
@@ -7,9 +8,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+Numbers = NDArray[np.float64]
 Values = NDArray[np.float32]
 
 WINDOW = 25  # How many values in a row make one key.
@@ -43,30 +44,43 @@ def longest(series: Iterable[Series | None]) -> list[Series]:
     return found[: sum(size <= _MOST_VALUES_A_FILE for size in sizes)]
 
 
-def as_series(column: str, name: str, numbers: NDArray[np.float64], ages: Values | None) -> Series | None:
+def as_series(column: str, name: str, numbers: Numbers, ages: Values | None) -> Series | None:
     """None if the numbers could not tell one record from another."""
     has_value = np.abs(numbers) < 1e100
     values = numbers[has_value][:_MOST_VALUES]
     if len(values) < FEWEST_VALUES:
         return None
-    steps = np.diff(values)
+    steps = values[1:] - values[:-1]
     # What only rises or only falls is an axis, whatever its name.
-    if steps.min() >= 0 or steps.max() <= 0 or not (spread := float(values.std())):
+    if steps.min() >= 0 or steps.max() <= 0:
         return None
-    mean = float(values.mean())
-    scores = ((values - mean) / spread).astype(np.float32)
-    if ages is not None and not has_value.all():
+    mean = float(values.sum()) / len(values)
+    centred = values - mean
+    if not (spread := math.sqrt(centred @ centred / len(values))):
+        return None
+    scores = (centred / spread).astype(np.float32)
+    if ages is not None and len(values) < len(numbers):
         ages = ages[has_value] if len(ages) == len(has_value) else None
-    gaps = np.diff(np.unique(scores))
+    ordered = np.sort(scores)
+    gaps = ordered[1:] - ordered[:-1]
     step = float(gaps[gaps > 1e-5].min(initial=gaps.max()))
     return Series(column, name, scores, mean, spread, step, ages, *_keys(scores))
+
+
+def windows_of(values: Values, length: int) -> Values:
+    """As numpy's sliding_window_view, whose checks take longer than all that is done with a short series."""
+    return np.ndarray((len(values) - length + 1, length), values.dtype, values, 0, values.strides * 2)
 
 
 @cache
 def _directions() -> Values:
     """Fixed directions in the space of a window's steps: half that a reversal keeps, half that it negates."""
     half = np.random.RandomState(0).standard_normal(((WINDOW - 1) // 2, _KEY_BITS))
-    return np.vstack([half, half[::-1] * np.repeat([1, -1], _KEY_BITS // 2)]).astype(np.float32)
+    whole = np.vstack([half, half[::-1] * np.repeat([1, -1], _KEY_BITS // 2)]).astype(np.float32)
+    # Some are given twice, so that each half fills 32 bits.
+    return whole[:, [np.arange(32) % (_KEY_BITS // 2) + start for start in (0, _KEY_BITS // 2)]].reshape(
+        -1, 64
+    )
 
 
 def _keys(scores: Values) -> tuple[NDArray[np.uint64], NDArray[np.int32]]:
@@ -78,12 +92,13 @@ def _keys(scores: Values) -> tuple[NDArray[np.uint64], NDArray[np.int32]]:
         orders = (np.argsort(each, kind="stable").tobytes() for each in (scores, scores[::-1]))
         whole = [min(map(zlib.crc32, orders))] * (len(scores) >= _FEWEST_FOR_KEY)
         return np.array(whole, np.uint64), np.zeros(len(whole), np.int32)
-    windows = sliding_window_view(np.diff(scores), WINDOW - 1)
+    steps = scores[1:] - scores[:-1]
     # Flat or evenly sloping stretches look alike in any record.
-    turns = np.convolve(np.abs(np.diff(scores, 2)) > 1e-4, np.ones(WINDOW - 2), "valid")
-    rows = np.flatnonzero(turns >= WINDOW // 2)
-    sides = (windows[rows] @ _directions() > 0).reshape(-1, 2, _KEY_BITS // 2)
-    bits = (sides ^ sides[:, :, :1]).reshape(-1, _KEY_BITS)
-    mixed = (bits @ 2.0 ** np.arange(_KEY_BITS)).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    keys, first = np.unique(mixed, return_index=True)
+    turns = np.zeros(len(steps), np.intp)
+    (np.abs(steps[1:] - steps[:-1]) > 1e-4).cumsum(out=turns[1:])
+    [rows] = (turns[WINDOW - 2 :] - turns[: 2 - WINDOW] >= WINDOW // 2).nonzero()
+    sides = np.packbits(windows_of(steps, WINDOW - 1)[rows] @ _directions() > 0).view(np.uint32)
+    # Turning a series over negates all the bits, and reversing it half of them.
+    halves = sides ^ (sides & 1) * np.uint32(0xFFFFFFFF)
+    keys, first = np.unique(halves.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15), return_index=True)
     return keys[:_KEYS_A_SERIES].copy(), rows[first[:_KEYS_A_SERIES]].astype(np.int32)
