@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from paleoannot.cli.output import progress, say, tell
+from paleoannot.cli.output import progress, say, say_json, tell
 from paleoannot.errors import PaleoannotError
 from paleoannot.text import counted
 
@@ -26,7 +26,9 @@ force_option = click.option(
     "--force", is_flag=True, help="Ask nothing, and replace files that are in the way; `restore` undoes that."
 )
 # These write what a person typed or decided elsewhere. The others write only what needs no judgement.
-_CAUTIOUS = ("set", "apply", "replay")
+_CAUTIOUS = ("set", "apply", "replay", "update", "merge")
+# With --out, these go on from the edited copy that is there. The others begin again, if that loses nothing.
+_BY_HAND = ("set", "apply", "update", "remove", "merge")
 
 
 class Changing:
@@ -38,6 +40,7 @@ class Changing:
         dry_run: bool = False,
         force: bool = False,
         sentences: bool = False,
+        as_json: bool = False,
     ) -> None:
         """With `sentences`, each change is printed, and not only their number."""
         from paleoannot.editing.backups import Run
@@ -49,6 +52,7 @@ class Changing:
         self.failed = False
         self._run = None if dry_run else Run.start(command)
         self._force, self._sentences, self._is_cautious = force, sentences, command in _CAUTIOUS
+        self._as_json, self._is_by_hand = as_json, command in _BY_HAND
         self._changes = self._changed_files = 0
         self._has_originals = False
 
@@ -81,7 +85,7 @@ class Changing:
         from paleoannot.questions.saving import change_file
         from paleoannot.workers import for_each_file
 
-        how = self._run, self._force, with_caution
+        how = self._run, self._force, with_caution, self._is_by_hand
         jobs = {path: (change, self.targets[path], *how) for path, change in changes.items()}
         for path, outcome in progress(for_each_file(change_file, jobs), "files", len(jobs)):
             if isinstance(outcome, PaleoannotError):
@@ -99,7 +103,15 @@ class Changing:
 
     def _show(self, path: Path, outcome: Outcome[Report]) -> Report:
         saved = outcome.saved
-        if self._run is None or self._sentences:
+        if self._run and self._is_by_hand and saved.path == path and saved.edits:
+            from paleoannot.questions.recording import amend_logs
+
+            amend_logs(path, saved.name, saved.edits)
+        if self._as_json:
+            for change in saved.changes:
+                place = {"file": str(saved.path if self._run else path), "column": change.column or None}
+                say_json(place | {"field": change.key, "old": change.old, "new": change.new})
+        elif self._run is None or self._sentences:
             for change in saved.changes:
                 say(f"{saved.path if self._run else path}: {change.sentence}")
         elif saved.changes:

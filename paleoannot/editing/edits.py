@@ -157,8 +157,7 @@ def copy_edit(target: Dataset | Column, field: str, value: Any, item: int = 0) -
     """Store another file's JSON value under any key, with nothing to follow from it. None removes the key."""
     column = target if isinstance(target, Column) else None
     address, anchor = Address(column.id if column else "", field, item), column.anchor if column else ""
-    was = current_value(target, field, item)
-    return Edit(address, as_text(value), was=was, anchor=anchor, data=json.dumps(value))
+    return Edit(address, as_text(value), anchor=anchor, data=json.dumps(value))
 
 
 def keep_edit(target: Dataset | Column, field: str, item: int = 0) -> Edit:

@@ -67,18 +67,21 @@ def refuse_to_replace(target: Path, source: Path | None, how_to_force: str = "--
     raise WouldReplaceError(f"{target}: not replaced: {cause}; {how_to_force} replaces it")
 
 
-def starting_point(source: Path, target: Path | None, force: bool = False) -> Dataset:
+def start_of(source: Path, target: Path | None, force: bool = False) -> Path:
     """The file to edit. Where `target` is our edited copy of it, that copy, so that both edits are kept."""
-    if target is None or force or is_same_file(target, source):
-        return read(source)
-    refuse_to_replace(target, source)
     with suppress(OSError, ValueError, KeyError):
-        note = read_record(_note_of(target), FORMAT_VERSION)
-        if note["identity"] == Identity.of(source).whole and is_unchanged_output(target):
-            copy = read(target)
-            copy.path = source
-            return copy
-    return read(source)
+        if target and not force and not is_same_file(target, source):
+            note = read_record(_note_of(target), FORMAT_VERSION)
+            if note["identity"] == Identity.of(source).whole and is_unchanged_output(target):
+                return target
+    return source
+
+
+def starting_point(source: Path, target: Path | None, force: bool = False) -> Dataset:
+    """As `start_of`, read under the source's name."""
+    dataset = read(start_of(source, target, force))
+    dataset.path = source
+    return dataset
 
 
 def refuse_to_erase(draft: Draft, target: Path, how_to_force: str = "--force") -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from paleoannot.editing.edits import Edit, refusal
@@ -61,6 +61,17 @@ def removal(dataset: Dataset, id: str) -> Removal:
     return Removal(_edit(f"remove {label}", anchor, remove=id), label, [*_links(dataset, id, columns)])
 
 
+def ids_to_remove(dataset: Dataset, tables: Iterable[str], columns: Iterable[str]) -> list[str]:
+    """A table may also be given by its name, and a column by its TSid. Raises PaleoannotError."""
+    ids, known = [dataset.column(each).id for each in columns], removable(dataset)
+    for given in tables:
+        named = [table.id for table in dataset.tables if given in (table.name, table.filename)]
+        if given not in known and len(named) != 1:
+            raise refusal(dataset, f"no one table is {given}; it has {', '.join(known.values())}")
+        ids.append(given if given in known else named[0])
+    return [id for id in dict.fromkeys(ids) if id.rpartition(".")[0] not in ids]
+
+
 def removable(dataset: Dataset) -> dict[str, str]:
     """The label of each table and age model, by its id."""
     models = {id: _model_label(id, model) for id, model in dataset.models.items()}
@@ -75,7 +86,7 @@ def part_at(dataset: Dataset, id: str) -> tuple[str, str, list[Column]]:
         return table.label, table.filename, table.columns
     if model := dataset.models.get(id):
         return _model_label(id, model), ", ".join(filenames_in(model)), []
-    raise refusal(dataset, f"it has no {id}; it has {', '.join(removable(dataset).values())}")
+    raise refusal(dataset, f"it has no column, table or model {id}")
 
 
 def rows_mark(table: Table) -> str:
