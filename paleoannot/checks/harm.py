@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from weakref import WeakKeyDictionary
 
 from paleoannot import names
 from paleoannot.checks.finding import Offer, quoted
 from paleoannot.checks.old_edits import OldEdit, has_old_edits, is_plain_spelling, old_edit
 from paleoannot.checks.rules import Fault, rule
 from paleoannot.columns.respelling import false_claim
+from paleoannot.columns.until_edited import until_edited
 from paleoannot.editing.edits import Edit, make_edit
 from paleoannot.editing.links import reference_to
 from paleoannot.editing.values import former_key
@@ -59,7 +59,9 @@ def broken_links(dataset: Dataset) -> Iterator[Fault]:
                 can_follow = is_renamed or reference_to(source, column) != link == column.get(names.SOURCE)
                 yield Fault(
                     f"inferredFrom says {quoted(link)}, meaning column {source.id}, but {cause}",
-                    advice="`check --mend` points the link at it again" if can_follow else "",
+                    advice="`check --mend` points the link at it again"
+                    if can_follow
+                    else "set inferredFrom to the right column",
                     fix=(_following(column, link, source),) if can_follow else (),
                     column=column.id,
                 )
@@ -105,16 +107,10 @@ def _renames_under(rule_id: str, dataset: Dataset) -> Iterator[Fault]:
             yield _undoing(column, names.NAME, 0, edit, reason)
 
 
-# Four rules ask. Columns are held by position, or they would keep their data set from being freed.
-_found: WeakKeyDictionary[Dataset, tuple[int, dict[str, _Harm]]] = WeakKeyDictionary()
-
-
+@until_edited
 def _harmed_names(dataset: Dataset) -> dict[Column, _Harm]:
-    if dataset not in _found or _found[dataset][0] != dataset.revision:
-        tables = dataset.tables if has_old_edits(dataset) else []
-        harms = {column.id: harm for table in tables for column, harm in _harmed_in(table).items()}
-        _found[dataset] = dataset.revision, harms
-    return {dataset.by_position[position]: harm for position, harm in _found[dataset][1].items()}
+    tables = dataset.tables if has_old_edits(dataset) else []
+    return {column: harm for table in tables for column, harm in _harmed_in(table).items()}
 
 
 def _harmed_in(table: Table) -> dict[Column, _Harm]:

@@ -106,7 +106,5 @@ def merge(
             say(f"{path}: conflict: {conflict.sentence}")
     run.report()
     if count := sum(map(len, left.values())):
-        tell(
-            f"Mine is kept in {counted(count, 'conflict')}. --take FIELD takes theirs, and the app asks one by one."
-        )
+        tell(f"Mine is kept in {counted(count, 'conflict')}. --take FIELD takes theirs, or merge in the app.")
     raise SystemExit(int(bool(run.failed or count)))

@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -166,7 +166,7 @@ class NewFile:
         if any(each.source.fingerprint and is_same_file(path, each.source.path) for each in self.tables):
             raise PaleoannotError(f"{path}: that is the source; choose another name")
         name = self.name or path.stem
-        tables = _named(self.tables, name, Counter(), lambda _: False)
+        tables = _named(self.tables, name, Counter())
         metadata: Node = {
             "dataSetName": name,
             "datasetId": _new_id(),
@@ -190,13 +190,10 @@ class NewFile:
             create(path, metadata, {table.description["filename"]: table.csv for table in tables}, force)
         return warnings
 
-    def tables_for(self, dataset: Dataset, waiting: Iterable[NewTable] = ()) -> list[NewTable]:
-        """To add to a file that exists, under names that neither it nor the `waiting` tables have."""
-        taken = {table.description["filename"] for table in waiting}
+    def tables_for(self, dataset: Dataset, *_: object) -> list[NewTable]:
+        """To add to a file that exists."""
         counts = Counter("chron" if id.startswith("c") else "paleo" for id, _ in dataset.sections)
-        return _named(
-            self.tables, dataset.name, counts, lambda name: name in taken or bool(dataset.archive.find(name))
-        )
+        return _named(self.tables, dataset.name, counts)
 
 
 def file_name(name: str) -> str:
@@ -204,19 +201,15 @@ def file_name(name: str) -> str:
     return re.sub(r'[\x00-\x1f<>:"/\\|?*]+', "_", name).strip(". ")[:100] or "data"
 
 
-def _named(
-    tables: list[ReadTable], name: str, sections: Counter[str], is_taken: Callable[[str], bool]
-) -> list[NewTable]:
+def _named(tables: list[ReadTable], name: str, sections: Counter[str]) -> list[NewTable]:
     stem = re.sub(r"[^A-Za-z0-9.-]+", "_", name).strip("._")[:60] or "data"
     counts, named = Counter[str](), []
     for each in tables:
         kind = "chron" if each.table.is_chron else "paleo"
         part = each.table.model.kind if each.table.model else "measurement"
-        start, filename = f"{kind}{sections[kind] + 1}{'' if part == 'measurement' else 'model1'}{part}", ""
-        while not filename or is_taken(filename):
-            counts[start] += 1
-            filename = f"{stem}.{start}{counts[start]}.csv"
-        named.append(each.as_new(filename))
+        start = f"{kind}{sections[kind] + 1}{'' if part == 'measurement' else 'model1'}{part}"
+        counts[start] += 1
+        named.append(each.as_new(f"{stem}.{start}{counts[start]}.csv"))
     return named
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from paleoannot.editing.backups import Run
 from paleoannot.editing.draft import Draft
 from paleoannot.editing.setting import edits_to_set
+from paleoannot.editing.tables import adding
 from paleoannot.errors import PaleoannotError
 from paleoannot.importing.age_models.runs import without_companions
 from paleoannot.importing.doubts import ENCODING, NO, YES, Answers, check_answers
@@ -138,7 +139,7 @@ def add_tables(
     for name, value in options.fields.items():
         for edit in edits_to_set(draft.dataset, Address.parse(name), value):
             draft.apply(edit)
-    draft.new_tables += new.tables_for(draft.dataset)
+    draft.apply(adding(new.tables_for(draft.dataset)))
     saved = run.save(draft, target, force)
     return Written(
         saved.path,

@@ -15,6 +15,7 @@ from paleoannot.lipd.table import Column, Table, column_entries
 from paleoannot.text import decode_with_encoding
 
 _SECTIONS = {"paleoData": "", "chronData": "c"}
+_SAMPLED_BYTES = 2 * limits.MEGABYTE
 
 
 def read(path: Path | str) -> "Dataset":
@@ -26,8 +27,9 @@ def read(path: Path | str) -> "Dataset":
 
 
 class Dataset:
-    def __init__(self, archive: Archive) -> None:
-        self.archive = archive
+    def __init__(self, archive: Archive, is_sampled: bool = False) -> None:
+        """Of a large table, a sampled data set has only the first rows. It is never to be saved."""
+        self.archive, self.is_sampled = archive, is_sampled
         self.path = archive.path
         try:
             self.text, self.encoding = decode_with_encoding(archive.read(archive.metadata_name))
@@ -68,6 +70,8 @@ class Dataset:
             return self.staged[filename]
         if not (member := self.archive.find(filename)):
             raise PaleoannotError(f"{self.path}: {filename} is not in the file")
+        if self.is_sampled and self.archive.size(member) > _SAMPLED_BYTES:
+            return next(self.archive.chunks(member)).rpartition(b"\n")[0]
         if self.archive.size(member) > limits.TABLE_BYTES:
             limit = f"{limits.TABLE_BYTES:,} bytes for a table"
             raise PaleoannotError(f"{self.path}: {filename} is over the limit of {limit}")

@@ -1,17 +1,15 @@
 """Changing and saving one file of many. These run in workers, so each reads its own file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
-from paleoannot import names
-from paleoannot.columns.blockers import blocker
 from paleoannot.editing.backups import Run
 from paleoannot.editing.draft import Draft, Saved
 from paleoannot.editing.edits import Edit
-from paleoannot.editing.outputs import refuse_to_replace
-from paleoannot.lipd import Dataset, read
+from paleoannot.editing.outputs import refuse_to_erase, refuse_to_replace, starting_point
+from paleoannot.lipd import read
 
 Report = TypeVar("Report")
 
@@ -30,32 +28,26 @@ def change_file(
     run: Run | None,
     force: bool = False,
     with_caution: bool = False,
+    goes_on: bool = False,
 ) -> Outcome[Report]:
-    """Without a run, nothing is written. `with_caution`, nor is a file with edits to be warned of."""
-    draft = Draft(read(path))
+    """Without a run, nothing is written. `with_caution`, nor is a file with edits to be warned of.
+
+    If it `goes_on`, and the target is an edited copy of the file, that copy is what is changed.
+    """
+    draft = Draft(starting_point(path, target, force) if goes_on else read(path))
     if target and not force:
         refuse_to_replace(target, path)
     report = change(draft)
-    cautions = tuple(_cautions(draft)) if with_caution and draft.edits else ()
-    if run and not cautions:
+    if target and not force:
+        refuse_to_erase(draft, target)
+    warnings: tuple[str, ...] = ()
+    if with_caution and draft.edits:
+        from paleoannot.checks.raised import cautions
+
+        warnings = tuple(cautions(draft.dataset.archive, draft.edits))
+    if run and not warnings:
         return Outcome(run.save(draft, target, force=True), draft.refused, report)
-    return Outcome(Saved(target or path, draft.changes(), draft.refused), draft.refused, report, cautions)
-
-
-def _cautions(draft: Draft) -> Iterator[str]:
-    from paleoannot.checks.raised import raised_by
-
-    if any(edit.field == names.NAME for edit in draft.edits):
-        again = Draft(Dataset(draft.dataset.archive))  # Each rename is judged after those before it.
-        for edit in draft.edits:
-            renamed = again.dataset.by_position[edit.column] if edit.field == names.NAME else None
-            if renamed and (found := blocker(renamed, edit.text)):
-                yield f"column {renamed.id} ({renamed.name}), renamed {edit.text}: {found.words}"
-            again.apply(edit)
-    for finding in raised_by(draft):
-        column = draft.dataset.by_position.get(finding.column)
-        place = f"column {column.id} ({column.name}): " if column else ""
-        yield f"{place}{finding.message} [{finding.rule}]"
+    return Outcome(Saved(target or path, draft.changes(), draft.refused), draft.refused, report, warnings)
 
 
 def making(edits: Sequence[Edit]) -> Callable[[Draft], None]:

@@ -9,8 +9,8 @@ from paleoannot.checks import check_dataset
 from paleoannot.editing.draft import Draft
 from paleoannot.lipd import read
 from tests.columns.cases import AGE, AGES, HARMED, column, make_case
-from tests.folder.running import run
 from tests.lipd_files import columns_of, make_lipd, metadata_of, validate_bag
+from tests.questions.running import run
 
 
 def harmed(name, folder):

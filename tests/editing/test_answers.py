@@ -6,8 +6,8 @@ from pylipd.lipd import LiPD
 from paleoannot.editing.draft import Draft
 from paleoannot.editing.edits import Edit, RefusedEditError, keep_edit, make_edit, membership_edit
 from paleoannot.lipd import read
-from tests.folder.running import run
 from tests.lipd_files import columns_of, make_lipd
+from tests.questions.running import run
 
 ODD = {"variableName": "Tanom", "units": "odd", "interpretation": [{"variable": "T", "direction": -1}]}
 VERSIONED = {"compilationName": "iso2k", "compilationVersion": ["1_0_0"]}

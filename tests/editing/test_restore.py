@@ -13,8 +13,8 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import read
 from tests.editing.released import as_released
 from tests.edits import plain_edit
-from tests.folder.running import contents, run
 from tests.lipd_files import columns_of, make_lipd
+from tests.questions.running import contents, run
 
 
 def change_elsewhere(path):

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.folder.running import run
 from tests.lipd_files import CORAL_COLUMNS, make_lipd
+from tests.questions.running import run
 
 AWKWARD = [
     {"variableName": "=1+1", "units": "-", "proxy": "@x;=2", "TSid": "007"},

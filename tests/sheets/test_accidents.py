@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from paleoannot.sheets.shifts import displacement
-from tests.folder.running import contents, run
 from tests.lipd_files import columns_of, make_lipd, metadata_of
+from tests.questions.running import contents, run
 from tests.sheets.editing import UNITS, edit, rows_of, write
 
 

@@ -4,8 +4,8 @@ import pytest
 from openpyxl import load_workbook
 
 from paleoannot.lipd import read
-from tests.folder.running import contents, run
 from tests.lipd_files import make_lipd, metadata_of
+from tests.questions.running import contents, run
 from tests.sheets.editing import UNITS, edit, rows_of, write
 
 LONG = "Monthly oxygen isotopes from a Porites colony at the northern end of the reef. " + "More words. " * 20

@@ -10,8 +10,8 @@ from paleoannot.schema.fields import all_fields
 from paleoannot.schema.past import SLOTS, past_terms
 from paleoannot.sheets import export
 from paleoannot.sheets.headings import Slot, meaning_of
-from tests.folder.running import contents, run
 from tests.lipd_files import CORAL_COLUMNS, columns_of, make_lipd, metadata_of
+from tests.questions.running import contents, run
 from tests.sheets.editing import UNITS, edit, rows_of
 
 RELEASED = Path(__file__).parents[1] / "released/sheets"

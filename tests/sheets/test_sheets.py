@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from paleoannot.sheets.cell_text import guarded, unguarded
-from tests.folder.running import contents, run
 from tests.lipd_files import columns_of, metadata_of
+from tests.questions.running import contents, run
 from tests.sheets.editing import SEASON, UNITS, edit, rows_of, write
 
 

@@ -35,7 +35,7 @@ class Merge(NamedTuple):
     conflicts: list[Conflict]  # Their edits are made after those.
 
     def taking(self, fields: Collection[str]) -> tuple[list[Edit], list[Conflict]]:
-        """The edits with theirs taken in conflicts over these fields, or over `all`; and the other conflicts."""
+        """The edits with theirs taken in conflicts over these fields, or `all`; and the other conflicts."""
         edits, left = [*self.edits], []
         for each in self.conflicts:
             if {"all", each.address.field, each.address.name}.isdisjoint(fields):
