@@ -90,7 +90,7 @@ def merge(
     # With --out, the files that they left alone are copied too.
     changes = dict.fromkeys(run.targets if out else (), making(()))
     left: dict[Path, list[Conflict]] = {}
-    for each in progress(merges(run.targets, theirs, base, starts=starts), "files"):
+    for each in progress(merges(run.targets, theirs, base, None, starts, mine.is_dir()), "files"):
         if isinstance(each, PaleoannotError):
             run.fail(each)
             continue

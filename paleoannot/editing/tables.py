@@ -9,8 +9,8 @@ from paleoannot.editing.edits import Edit, refusal
 from paleoannot.editing.links import sources_of
 from paleoannot.editing.rows import Pairs, Rows
 from paleoannot.lipd import Column, Dataset, Table
+from paleoannot.lipd.age_models import method_of
 from paleoannot.lipd.create import csv_of
-from paleoannot.lipd.keys import nodes, text_of, value_of
 from paleoannot.lipd.new_tables import NewTable
 from paleoannot.lipd.pruning import filenames_in
 from paleoannot.schema.address import Address
@@ -100,7 +100,7 @@ def _edit(label: str, anchor: str, **data: Any) -> Edit:
 
 
 def _model_label(id: str, model: dict[str, Any]) -> str:
-    method = next((text_of(each, "algorithm") for each in nodes(value_of(model, "method"))), "")
+    method = method_of(model)
     return f"{'age ' * id.startswith('c')}model {id}" + (f" ({method})" if method else "")
 
 

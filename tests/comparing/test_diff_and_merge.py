@@ -215,6 +215,18 @@ def test_gaps_are_filled_from_a_duplicate_but_not_its_ids(copy, tmp_path):
     assert not mine.get("notes")
 
 
+_OF_A_COLUMN = {
+    "variableName": ["d18O", "temperature"],
+    "units": ["K", "", "keep as written"],
+    "proxy": ["Sr/Ca", "d18O", "none applies"],
+    "QCCertification": ["AB", "CD"],
+    "primaryTimeseries": ["yes", "no"],
+    "inCompilation": ["Iso2k", "Ocean2k"],
+    "calibration.uncertainty": ["0.5", "1"],
+    "interpretation.variable": ["temperature", "precipitation", "none applies"],
+    "interpretation.seasonality": ["Annual", "Summer"],
+    "interpretation2.variable": ["salinity"],
+}
 _CHOICES = {
     "": {
         "notes": ["a", "b", ""],
@@ -224,21 +236,8 @@ _CHOICES = {
         "pub2.title": ["Second"],
         "funding1.agency": ["NSF"],
     },
-    **dict.fromkeys(
-        ["1.1.2", "1.1.3"],
-        {
-            "variableName": ["d18O", "temperature"],
-            "units": ["K", "", "keep as written"],
-            "proxy": ["Sr/Ca", "d18O", "none applies"],
-            "QCCertification": ["AB", "CD"],
-            "primaryTimeseries": ["yes", "no"],
-            "inCompilation": ["Iso2k", "Ocean2k"],
-            "calibration.uncertainty": ["0.5", "1"],
-            "interpretation.variable": ["temperature", "precipitation", "none applies"],
-            "interpretation.seasonality": ["Annual", "Summer"],
-            "interpretation2.variable": ["salinity"],
-        },
-    ),
+    "1.1.2": _OF_A_COLUMN,
+    "1.1.3": _OF_A_COLUMN,
 }
 _EDITS = [
     (f, v, *filter(None, [c])) for c, fields in _CHOICES.items() for f, vs in fields.items() for v in vs

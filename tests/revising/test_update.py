@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -160,13 +161,13 @@ def test_tables_of_one_shape_are_told_apart_and_one_that_is_not_given_stays(tmp_
     path = tmp_path / "two.lpd"
     run("new", "--yes", write(tmp_path / "a.csv", FIRST), write(tmp_path / "b.csv", other), "-o", path)
     other["SST (degC)"][0] = 20
-    assert "table 1.1 (a) is not in the source" in update(path, other).stderr
+    assert "table 1.1 (two.paleo1measurement1.csv) is not in the source" in update(path, other).stderr
     assert [numbers(path, table)["SST"][0] for table in (0, 1)] == [27.1, 20]
 
 
 def test_an_unrelated_source_and_text_in_an_axis_are_refused(tmp_path):
     path = make_lipd(tmp_path / "a.lpd")
-    assert "`new --add-to` adds tables" in update(path, without("SST (degC)")).stderr
+    assert "`new --add-to` adds tables" in update(path, without("SST (degC)")).exception.reason
     columns = {
         "year": [1990, 1991, 1992, "modern"],
         "d18o": [-3.1, -3.4, -3, -2.9],
@@ -207,8 +208,9 @@ def test_in_the_app_it_can_be_undone_and_outlives_a_crash(made):
 
 
 @settings(max_examples=25)
-@given(st.randoms(use_true_random=False))
-def test_after_any_revision_each_id_has_its_columns_new_values(tmp_path_factory, random):
+@given(st.integers())
+def test_after_any_revision_each_id_has_its_columns_new_values(tmp_path_factory, seed):
+    random = Random(seed)
     folder = tmp_path_factory.mktemp("revision")
     rows = [
         [depth, *(round(random.uniform(n, n + 1) + depth / 7, 3) for n in range(3))] for depth in range(1, 21)

@@ -64,7 +64,7 @@ def diff(
     old: Path, new: Path, pending: Mapping[Path, Sequence[Edit]] | None = None
 ) -> Iterator[Difference | PaleoannotError]:
     """A file that is compared with a folder is looked for there. `pending` edits count as made."""
-    paired, errors = pair_files(files_at(old), files_at(new))
+    paired, errors = pair_files(files_at(old), files_at(new), not (old.is_dir() or new.is_dir()))
     yield from errors
     edits = pending or {}
     jobs = {now: (was, edits.get(now, ()), edits.get(was, ())) for was, now in sorted(paired.pairs.items())}

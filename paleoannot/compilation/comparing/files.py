@@ -24,8 +24,13 @@ def files_at(place: Path) -> list[Path]:
     return found
 
 
-def pair_files(old: Iterable[Path], new: Iterable[Path]) -> tuple[Pairing[Path], list[PaleoannotError]]:
-    """Files that cannot be read are on neither side, and give their errors."""
+def pair_files(
+    old: Iterable[Path], new: Iterable[Path], are_named: bool
+) -> tuple[Pairing[Path], list[PaleoannotError]]:
+    """Files that cannot be read are on neither side, and give their errors.
+
+    Two single files that a person named are a pair, whatever they hold.
+    """
     sides = [*old], [*new]
     known, errors = {}, []
     for path, found in for_each_file(_names, dict.fromkeys((*sides[0], *sides[1]), ())):
@@ -34,7 +39,7 @@ def pair_files(old: Iterable[Path], new: Iterable[Path]) -> tuple[Pairing[Path],
         else:
             known[path] = found
     paired = Pairing(*([path for path in side if path in known] for side in sides))
-    if len(sides[0]) == len(sides[1]) == 1:
+    if are_named and len(sides[0]) == len(sides[1]) == 1:
         paired.by(lambda _: True)
     paired.by(lambda path: known[path].id)
     paired.by(lambda path: known[path].name)

@@ -56,18 +56,22 @@ def merges(
     base: Path | None = None,
     pending: Mapping[Path, Sequence[Edit]] | None = None,
     starts: Mapping[Path, Path] | None = None,
+    is_folder: bool = False,
 ) -> Iterator[Merge | PaleoannotError]:
-    """For each of my files that they have too. `starts` has any copy of it to read in its place."""
+    """For each of my files that they have too. `starts` has any copy of it to read in its place.
+
+    Their other files are named, unless mine is one file that was looked for among them.
+    """
     own = [*mine]
-    paired, errors = pair_files(own, files_at(theirs))
+    paired, errors = pair_files(own, files_at(theirs), not theirs.is_dir())
     yield from errors
-    if len(own) > 1 or not (paired.pairs or errors):
+    if is_folder or len(own) > 1 or not (paired.pairs or errors):
         yield from (
             PaleoannotError(f"{path}: not merged, as no file of mine is a copy of it") for path in paired.new
         )
     bases: dict[Path, Path] = {}
     if base:
-        by_base, errors = pair_files(paired.pairs.values(), files_at(base))
+        by_base, errors = pair_files(paired.pairs.values(), files_at(base), not base.is_dir())
         yield from errors
         bases = by_base.pairs
     jobs = {}
