@@ -1,11 +1,13 @@
 """The edits that set an address to what a person gave, alike for `set`, the Python API and the forms."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from paleoannot import names
 from paleoannot.editing.citations import Citation, looks_like_citation, read_citations
+from paleoannot.editing.draft import Draft
 from paleoannot.editing.edits import KEEP, Edit, keep_edit, make_edit, refusal
-from paleoannot.lipd import Column, Dataset
+from paleoannot.lipd import Column, Dataset, read
 from paleoannot.lipd.compilations import split_names
 from paleoannot.lipd.places import items_of
 from paleoannot.schema.address import Address
@@ -43,6 +45,15 @@ def edits_to_set(target: Dataset | Column, address: Address, value: Value | Path
     if address.item >= len(items_of(top, address.field)):
         raise refusal(target, f"there is no {address.label}")
     return [make_edit(target, address.field, int(text[:6]) - 1 if text else "", address.item)]
+
+
+def edits_for_columns(
+    path: Path, pending: Sequence[Edit], ids: Iterable[str], field: str, text: str
+) -> list[Edit]:
+    """For a file that is not open, so that a worker can do it. A column that says so already gets none."""
+    dataset = Draft(read(path), pending).dataset
+    edits = (edit for id in ids for edit in edits_to_set(dataset.column(id), Address.parse(field, id), text))
+    return [edit for edit in edits if edit.text != edit.was or edit.kind == "kept"]
 
 
 def _joined_and_left(column: Column, given: list[str]) -> str:
