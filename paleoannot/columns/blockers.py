@@ -10,6 +10,7 @@ from paleoannot.vocabulary.chronology import chronology_name, chronology_names
 
 # The columns that geoChronR looks for in a chronology.
 _DATES = ("labID", "age14C", "age14CUnc", "age", "ageUnc", "depth")
+_ALIKE = (("age14C", "age", "year"), ("age14CUnc", "ageUnc"))
 
 
 class Blocker(NamedTuple):
@@ -73,7 +74,9 @@ def _had(column: Column, name: str) -> bool:
 def _lost(column: Column, name: str) -> Blocker | None:
     old = column.name
     if column.is_chron and (old in _DATES or chronology_name(old) in _DATES):
-        if name in chronology_names() or name in AXIS_NAMES:
+        is_date = name in chronology_names() or name in AXIS_NAMES
+        is_swap = any({old, name} <= {*alike} for alike in _ALIKE)
+        if is_date and (old not in _DATES or is_swap or name == profile_of(column).name):
             return None
         return Blocker("hides date", f"geoChronR finds dates by name, and would no longer find {old}.")
     is_only = len(positions_named(column.table, old)) == 1

@@ -5,7 +5,6 @@ import math
 from paleoannot.columns.doubts import Setting
 from paleoannot.columns.reading import ColumnProfile
 from paleoannot.vocabulary.chronology import chronology_names
-from paleoannot.vocabulary.header_facts import STATISTIC
 from paleoannot.vocabulary.spelling import letters, words
 
 _REACH = 24  # Columns, so that the cost does not grow with the square of the table's width.
@@ -21,15 +20,12 @@ def link_errors(columns: list[ColumnProfile], setting: Setting) -> None:
             if owner and _brackets(column, owner):
                 column.role, column.name_basis, column.claim = "error", "table", ""
                 column.name = f"uncertainty{column.header.side}"
-                column.facts = {key: fact for key, fact in column.facts.items() if key == STATISTIC}
     errors = [column for column in columns if column.role == "error"]
     spelled = (
         {letters(each.header.subject): each for each in columns if each.role != "error"} if errors else {}
     )
     for column in errors:
         if owner := _owner(column, _near(column, columns), setting) or _far(column, spelled):
-            if column.quantity and owner.quantity != column.quantity:
-                column.facts = {key: fact for key, fact in column.facts.items() if key == STATISTIC}
             column.error_of, column.quantity = owner.place, owner.quantity or column.quantity
             dated = chronology_names().get(owner.name) if setting.is_chron else None
             if dated and dated.error and column.header.is_one_sigma and column.name != dated.error:

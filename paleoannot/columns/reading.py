@@ -253,6 +253,8 @@ def _role(column: ColumnProfile, is_spread: bool) -> Role:
         role = role_of(held)
     elif is_spread:
         return "error"
+    elif column.quantity == "height" and (column.setting.is_chron or shape.trend):
+        return "depth"
     else:
         role = role_of(column.name or column.quantity, column.header.unread)
         may_be_words = quantity(column.name).text and shape.kind != "ids"

@@ -242,8 +242,8 @@ class Facts:
             bool(roles) and (name in _TIMES or not (self._unread or (name and "extreme" in roles)))
         )
         term = self._uncertainty()[0] if is_spread else name
-        facts = self._about_uncertainty() if is_spread else dict(self._adds)
-        if self._extreme and not is_spread:
+        facts = dict(self._adds)
+        if self._extreme:
             facts[STATISTIC] = f"{facts.get(STATISTIC, '')} {self._extreme}".strip()
         named = main if main and main.taxon else next((each for each in self._pieces if each.taxon), None)
         species = " ".join([named.value, *said["variety"]]) if named else ""

@@ -187,7 +187,7 @@ def _main(pieces: list[Piece], units: Units) -> Piece | None:
         tests = (
             name in _INFERRED and (len(text) > 1 or (text == "T" and not place)),
             name in _TIMES and "age" in text.lower(),
-            is_sampled(name) or name.startswith("Δ"),
+            (is_sampled(name) and piece.role != "method") or name.startswith("Δ"),
             not (piece.role or name in _WEAK or name in _TIMES or len(text) < 2),
             piece.role == "taxon" or (piece.role == "material" and any(p.value == "flux" for p in pieces)),
             name not in _WEAK and len(text) > 1 and follows != "number",

@@ -1,6 +1,6 @@
 """One field's terms and synonyms, looked up by their spelling."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -27,10 +27,18 @@ class Lexicon:
         terms: Mapping[str, Term],
         synonyms: Iterable[Match] = (),
         labels: Iterable[tuple[str, str]] = (),
+        compiled: Mapping[str, Sequence[str]] = {},
     ) -> None:
+        self.compiled = compiled  # By text, its key and then its words, since working them out is slow.
         self.terms = terms
         self.synonyms = list(synonyms)
         self.labels = list(labels)
+
+    def key_of(self, text: str) -> str:
+        return known[0] if (known := self.compiled.get(text)) else key(text)
+
+    def words_of(self, text: str) -> Sequence[str]:
+        return known[1:] if (known := self.compiled.get(text)) else words(text)
 
     @cached_property
     def _by_text(self) -> dict[str, list[Match]]:
@@ -43,19 +51,19 @@ class Lexicon:
     def _by_key(self) -> dict[str, list[Match]]:
         index: dict[str, list[Match]] = {}
         for term in self.terms:
-            for spelling in dict.fromkeys([key(term), key(term).replace("-", "")]):
+            for spelling in dict.fromkeys([self.key_of(term), self.key_of(term).replace("-", "")]):
                 index.setdefault(spelling, []).append(certain(term))
         for synonym in self.synonyms:
-            index.setdefault(key(synonym.via), []).append(synonym)
+            index.setdefault(self.key_of(synonym.via), []).append(synonym)
         return index
 
     @cached_property
     def _by_words(self) -> dict[tuple[str, ...], str]:
         """Terms whose words may come in any order. Ratios and lists of taxa may not."""
         return {
-            tuple(sorted(words(term))): term
+            tuple(sorted(self.words_of(term))): term
             for term, about in self.terms.items()
-            if not about.taxon and _is_phrase(term)
+            if not about.taxon and _is_phrase(self.key_of(term), self.words_of(term))
         }
 
     def add(self, synonym: Match) -> None:
@@ -85,16 +93,15 @@ class Lexicon:
                 return _agreed(singular)
         is_long = len(spelling) > 5 and spelling.isalnum()
         term = self._by_words.get(tuple(sorted(words(text)))) if is_long else None
-        return [certain(term)] if term and _is_phrase(text) else []
+        return [certain(term)] if term and _is_phrase(spelling, words(text)) else []
 
 
 def _bare(text: str) -> str:
     return clean(text).strip("_.()[]").replace(" ", "")
 
 
-def _is_phrase(text: str) -> bool:
-    parts = words(text)
-    return len(parts) > 1 and "".join(parts) == key(text) and all(len(part) > 2 for part in parts)
+def _is_phrase(spelling: str, parts: Sequence[str]) -> bool:
+    return len(parts) > 1 and "".join(parts) == spelling and all(len(part) > 2 for part in parts)
 
 
 def _agreed(found: list[Match]) -> list[Match]:

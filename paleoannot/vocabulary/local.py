@@ -45,4 +45,4 @@ def extended(lexicon: Lexicon, additions: list[Addition]) -> Lexicon:
     own = [certain(new.term, new.adds, new.synonym) for new in additions if new.synonym]
     taken = {clean(addition.synonym or addition.term) for addition in additions}
     kept = [synonym for synonym in lexicon.synonyms if clean(synonym.via) not in taken]
-    return Lexicon(terms, [*own, *kept], lexicon.labels)
+    return Lexicon(terms, [*own, *kept], lexicon.labels, lexicon.compiled)

@@ -46,10 +46,11 @@ class Matcher:
         header, match = self._parser.parse(text), self.standard(text)
         if not match or (match.term, "exact") == (header.term, header.fit):
             return header._replace(fit="whole") if header.fit == "exact" and not match else header
-        facts = {name: fact for name, fact in match.adds.items() if name != names.UNITS}
+        # LiPDverse files what an error belongs to as its material, which is not so.
+        is_spread = "ncertainty" in match.term
+        facts = {name: fact for name, fact in match.adds.items() if name != names.UNITS and not is_spread}
         if match.term == header.term:
             return header._replace(fit="exact", facts={**header.facts, **facts})
-        is_spread = "ncertainty" in match.term
         return header._replace(
             term=match.term,
             fit="exact",

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from paleoannot.vocabulary.lexicon import Lexicon
 from paleoannot.vocabulary.matches import Match, doubtful
-from paleoannot.vocabulary.spelling import letters, words
+from paleoannot.vocabulary.spelling import letters, letters_of_key, words
 
 _FLOOR = 0.35
 
@@ -18,14 +18,15 @@ class Similar:
             *((synonym.via, synonym.term) for synonym in lexicon.synonyms),
             *lexicon.labels,
         ]
-        self._letters = [letters(text) for text, _ in self._rows]
+        self._letters = [letters_of_key(lexicon.key_of(text)) for text, _ in self._rows]
+        self._words = [lexicon.words_of(text) for text, _ in self._rows]
         self._listings = Counter(term for _, term in self._rows)
 
     @cached_property
     def _by_word(self) -> dict[str, list[int]]:
         index: dict[str, list[int]] = {}
-        for row, (text, _) in enumerate(self._rows):
-            for word in dict.fromkeys(words(text)):
+        for row, said in enumerate(self._words):
+            for word in dict.fromkeys(said):
                 index.setdefault(word, []).append(row)
         return index
 
@@ -36,7 +37,7 @@ class Similar:
     @cached_property
     def _row_weights(self) -> list[float]:
         weights = {word: self._weight(word) for word in self._by_word}
-        return [sum(weights[word] for word in {*words(text)}) for text, _ in self._rows]
+        return [sum(weights[word] for word in dict.fromkeys(said)) for said in self._words]
 
     def _shared_words(self, text: str) -> dict[int, float]:
         shared: dict[int, float] = {}
@@ -56,7 +57,7 @@ class Similar:
             if spelling[:1] == wanted[0]
             and (
                 spelling.startswith(wanted)
-                or "".join(word[0] for word in words(self._rows[row][0])) == wanted
+                or "".join(word[0] for word in self._words[row]) == wanted
             )
         }
 

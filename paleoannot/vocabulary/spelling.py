@@ -44,7 +44,8 @@ MISSING = frozenset(["", "na", "n/a", "nan", "nd", "none", "null", "unknown", "_
 @lru_cache(maxsize=16384)
 def clean(text: str) -> str:
     """The text with one form for each sign and single spaces. Letter case is kept."""
-    text = _MATLAB_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
+    if "0x" in text:
+        text = _MATLAB_ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
     if not text.isascii():
         with suppress(UnicodeError):  # UTF-8 that was once read as Windows text, as in â€° for ‰
             text = text.encode("cp1252").decode("utf-8")
@@ -85,4 +86,10 @@ def words(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=16384)
 def letters(text: str) -> str:
     """Letters and digits alone. Too loose to prove two texts the same: for searching and guessing."""
-    return "".join(filter(str.isalnum, key(text).replace("∆", "delta"))) or key(text)
+    return letters_of_key(key(text))
+
+
+def letters_of_key(spelling: str) -> str:
+    if spelling.isalnum():
+        return spelling
+    return "".join(filter(str.isalnum, spelling.replace("∆", "delta"))) or spelling

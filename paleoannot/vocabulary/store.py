@@ -12,6 +12,7 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.locations import settings_folder
 from paleoannot.vocabulary.lexicon import Lexicon, Term
 from paleoannot.vocabulary.matches import Match, certain, doubtful
+from paleoannot.vocabulary.spelling import key, words
 
 FORMAT = 1
 FIELDS = (names.ARCHIVE, names.KIND, names.NAME, names.PROXY, names.UNITS, *names.INTERPRETATION_FIELDS)
@@ -55,7 +56,8 @@ def write(path: Path, sections: dict[str, list[Any]]) -> None:
         stream.write(data)
 
 
-def read_lexicon(path: Path) -> Lexicon:
+def read_lexicon(path: Path, is_bundled: bool = False) -> Lexicon:
+    """A user's file may be from a release that worked out spellings otherwise, so its own are not used."""
     with reading(path) as stored:
         terms = {term: Term(*about) for term, *about in stored["terms"]}
         synonyms = [_synonym(*row) for row in stored["synonyms"]]
@@ -65,7 +67,11 @@ def read_lexicon(path: Path) -> Lexicon:
             raise ValueError("it holds something other than text")
         if any(synonym.term not in terms for synonym in synonyms):
             raise ValueError("a synonym leads to no term")
-        return Lexicon(terms, synonyms, labels)
+        return Lexicon(terms, synonyms, labels, _compiled(stored["spellings"]) if is_bundled else {})
+
+
+def _compiled(rows: list[list[str]]) -> dict[str, list[str]]:
+    return {row[0]: row[1:] for row in rows}
 
 
 def _synonym(text: str, term: str, adds: dict[str, str], reason: str) -> Match:
@@ -74,11 +80,13 @@ def _synonym(text: str, term: str, adds: dict[str, str], reason: str) -> Match:
 
 def write_lexicon(path: Path, lexicon: Lexicon) -> None:
     synonyms = sorted(lexicon.synonyms, key=lambda synonym: synonym.via)
+    texts = {*lexicon.terms, *(match.via for match in synonyms), *(label for label, _ in lexicon.labels)}
     write(
         path,
         {
             "terms": [[term, *about] for term, about in lexicon.terms.items()],
             "synonyms": [[match.via, match.term, dict(match.adds), match.reason] for match in synonyms],
             "labels": sorted(lexicon.labels),
+            "spellings": [[text, key(text), *words(text)] for text in sorted(texts)],
         },
     )

@@ -31,7 +31,7 @@ class Vocabulary:
                 raise PaleoannotError(f"{field} has no list of terms; these have: {', '.join(self.fields)}")
             rebuilt = self._user_folder and store.field_file(self._user_folder, field)
             path = rebuilt if rebuilt and rebuilt.exists() else store.field_file(bundled("vocab"), field)
-            lexicon = store.read_lexicon(path)
+            lexicon = store.read_lexicon(path, is_bundled=path != rebuilt)
             if own := [addition for addition in self._additions if addition.field == field]:
                 lexicon = additions.extended(lexicon, own)
             self._matchers.setdefault(field, Matcher(field, lexicon, self._understand_units))

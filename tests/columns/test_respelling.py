@@ -8,7 +8,7 @@ from paleoannot.editing.draft import Draft
 from paleoannot.lipd import read
 from paleoannot.questions.standardize import standardize
 from tests.columns.cases import AGE, AGES, YEARS, column, make_case
-from tests.folder.running import run
+from tests.questions.running import run
 from tests.lipd_files import columns_of, make_lipd, metadata_of
 
 SEA, LAKE = "MarineSediment", "LakeSediment"
