@@ -257,6 +257,8 @@ def _role(column: ColumnProfile, is_spread: bool) -> Role:
         return "depth"
     else:
         role = role_of(column.name or column.quantity, column.header.unread)
+        if shape.kind == "row numbers" and not column.quantity and not like_units(entry.units):
+            return "label"
         may_be_words = quantity(column.name).text and shape.kind != "ids"
         if shape.kind in _NOT_NUMBERS and role in ("quantity", "auxiliary") and not may_be_words:
             return "label"

@@ -4,6 +4,7 @@ import re
 
 from paleoannot import names
 from paleoannot.columns.mentions import mentioned
+from paleoannot.columns.profile import profile_of
 from paleoannot.columns.quantities import like_units, term_of
 from paleoannot.columns.roles import can_be_proxy, column_role
 from paleoannot.lipd import Column
@@ -23,6 +24,8 @@ def is_reconstruction(column: Column) -> bool:
     kind = term_of(names.KIND, column.get(names.KIND))
     if kind == "inferred":
         return True
+    if "measured" in profile_of(column).header.treatment:
+        return False
     # Old files call every column measured, so only a borehole's temperatures are taken at that word.
     is_measured = kind == "measured" and "borehole" in column.dataset.get(names.ARCHIVE).lower()
     return _is_climate(column) and not is_measured
@@ -76,9 +79,8 @@ def _proxy(column: Column) -> str:
 
 
 def _quantity(column: Column) -> str:
-    """The term that its name is understood as, even if that would need a person's approval."""
-    found = load_vocabulary().matcher(names.NAME).understand(column.name)
-    return found[0].term if found else ""
+    """The term that it has, or else the one that it reads as."""
+    return column.name if load_vocabulary().is_term(names.NAME, column.name) else profile_of(column).name
 
 
 def _measurement(column: Column) -> str:

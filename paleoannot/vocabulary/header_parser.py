@@ -1,6 +1,7 @@
 """The one parser of headers. It finds the units, cuts the rest into pieces, and picks what they are about."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -28,6 +29,7 @@ _ENDS = dict.fromkeys(("up", "upper", "min"), "Top") | dict.fromkeys(
 )
 _LONGEST_REMARK = 48
 _FOOTNOTE = re.compile("[ᵃᵇᶜᵈᵉᶠᵍʰ†‡]")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _NAMELESS = re.compile(r"[Cc]olumn [A-Z]{1,3}")
 
 
@@ -55,7 +57,7 @@ class HeaderParser:
     def _parse(self, text: str) -> Header:
         text = " ".join(text[:LONGEST].split())
         rest, units, remarks = self._part(text)
-        pieces = [] if _NAMELESS.fullmatch(rest) else self._split(clean(_FOOTNOTE.sub("", rest)))
+        pieces = [] if _NAMELESS.fullmatch(rest) else self._split(_plain(rest))
         pieces = _without_strays(pieces, units)
         aside, skipped = self._remarks(remarks, after_taxon=bool(pieces and pieces[-1].taxon))
         main = _main(pieces, units) or _main(aside if all(piece.known for piece in pieces) else [], units)
@@ -127,6 +129,13 @@ class HeaderParser:
         return match if name == match.term else doubtful(name, f"the rest of it makes it {name}", 0.9)
 
 
+def _plain(text: str) -> str:
+    """Without footnote marks and accents."""
+    if text.isascii():
+        return clean(text)
+    return _ACCENT.sub("", unicodedata.normalize("NFD", clean(_FOOTNOTE.sub("", text))))
+
+
 def _without_strays(pieces: list[Piece], units: Units) -> list[Piece]:
     """Among unknown words, the B of `C20A3B` is no boron. And `UP10` is no upper bound."""
     is_code = not units.written and not all(piece.known for piece in pieces)
@@ -163,10 +172,16 @@ def _implied(pieces: list[Piece], units: Units, lexicon: Lexicon) -> Match | Non
         return certain(term) if len(units.written) > 3 else doubtful(term, "it names only units", 0.9)
     if dimension(units.likely_term) == "length" and not pieces:
         return doubtful("depth", "it names only units", 0.8)
+    if units.likely_term == "phi" or (
+        units.likely_term == "um" and {p.role for p in pieces} == {"statistic"}
+    ):
+        return doubtful("grainSize", "it names only units", 0.8)
     if units.likely_term == "degC":
         return doubtful("temperature", "it names only units", 0.8)
     chain = next(filter(None, (CHAIN.fullmatch(piece.text) for piece in pieces)), None)
     is_acid = any(re.search("(?i)acid|fame|^fa$", piece.text) for piece in pieces)
+    if chain and not is_acid and chain[0].lower().startswith("n"):
+        return doubtful("n-alkane", "it does not say what was measured", 0.9)
     if chain and is_acid and (term := f"C{chain[1]}n-alkanoicAcid") in lexicon.terms:
         return doubtful(term, "it does not say what was measured", 0.9)
     return None
@@ -185,7 +200,10 @@ def _main(pieces: list[Piece], units: Units) -> Piece | None:
         if name == "notes" or is_label or is_counted:
             return False, 0
         tests = (
-            name in _INFERRED and (len(text) > 1 or (text == "T" and not place)),
+            name in _INFERRED
+            and (
+                len(text) > 1 or (text == "T" and (not place or follows in ("taxon", "material", "season")))
+            ),
             name in _TIMES and "age" in text.lower(),
             (is_sampled(name) and piece.role != "method") or name.startswith("Δ"),
             not (piece.role or name in _WEAK or name in _TIMES or len(text) < 2),

@@ -23,6 +23,7 @@ _CUT = re.compile(
     r"|(?<=[a-z])(?=d18[Oo]|d13[Cc]|d2[Hh])|(?<=[DH])(?=C\d\d)|(?<=age)(?=copRa|lin[IR]|clam)"
 )
 _SEPARATORS = frozenset(' _.,;:()[]{}*?"')
+_MINUS_SIGMAS = re.compile(r"(?i)-[12] ?(?:s[de]?\b|sig|std)")  # The 2 counts sigmas, and is no -2.
 _MOST_CUTS = 9
 _ALIKE = 0.87  # One slip in eight letters.
 _SHORT_ENDINGS = ("id", "no", "sd", "se", "lo", "hi", "up")
@@ -85,6 +86,8 @@ class Splitter:
             for end in cuts[index + 1 : index + 1 + _MOST_CUTS]:
                 if text[end - 1] in " _.,;:([":
                     continue
+                if text[start] == "-" and _MINUS_SIGMAS.match(text, start) and end > following:
+                    break
                 piece = self.identify(text[start:end])
                 if piece.known and (cost := best[end][0] + piece.cost) <= best[start][0]:
                     # The 2s of temp2s need not be two sigma.

@@ -58,6 +58,12 @@ class UnitsFinder:
                     return Parted(
                         subject, units, [*filter(None, left), *others, *("±" * part.startswith("±"))]
                     )
+        for aside in asides:
+            # `ug/g TOC` and `% transmission` say of what.
+            first, _, rest = aside.partition(" ")
+            if rest and re.search("[/%]", first) and (units := self._as_units(first, subject)):
+                others = [each for each in asides if each is not aside]
+                return Parted(subject, Units(aside, None, units.likely_term), others)
         for start, end in _stretches(subject):
             before, after = subject[:start], subject[end:]
             units = self._as_units(subject[start:end], f"{before} {after}".strip(" _") or subject)
@@ -87,6 +93,8 @@ class UnitsFinder:
 
     def _as_units(self, written: str, subject: str) -> Units | None:
         units, needs = self._read(written)
+        if not units and written.endswith(".") and "." in written[:-1]:  # R writes `(mm/yr)` as `.mm.yr.`.
+            units, needs = self._read(written.strip(".").replace(".", "/"))
         return None if needs and not needs.search(clean(subject)) else units
 
     def _units(self, written: str) -> tuple[Units | None, re.Pattern[str] | None]:
@@ -147,7 +155,10 @@ def _stretches(subject: str) -> Iterator[tuple[int, int]]:
     """Where units might be, the longest and last first."""
     # In `Dry.density.g/cm3`, dots part the words.
     if " " not in subject and "_" not in subject:
-        yield from ((found.end(), len(subject)) for found in re.finditer(r"(?<=[A-Za-z]{2})[.-]", subject))
+        yield from (
+            (found.end(), len(subject))
+            for found in re.finditer(r"(?<=[A-Za-z0-9][A-Za-z])(?:\.\.?|-)", subject)
+        )
     tokens = [found.span() for found in _TOKEN.finditer(subject)]
     # Reading units is slow, so only stretches that start and end with a word of some units are tried.
     fits = [_may_be_units(subject[start:end]) for start, end in tokens]

@@ -55,10 +55,7 @@ class Similar:
             row: 0.6 + 0.2 * len(wanted) / len(spelling)
             for row, spelling in enumerate(self._letters)
             if spelling[:1] == wanted[0]
-            and (
-                spelling.startswith(wanted)
-                or "".join(word[0] for word in self._words[row]) == wanted
-            )
+            and (spelling.startswith(wanted) or "".join(word[0] for word in self._words[row]) == wanted)
         }
 
     def guesses(self, text: str) -> list[Match]:

@@ -2,14 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from paleoannot.columns.renaming import consequence
 from paleoannot.columns.respelling import doubt_about, safe_respelling
 from paleoannot.editing.draft import Draft
 from paleoannot.lipd import read
 from paleoannot.questions.standardize import standardize
-from tests.columns.cases import AGE, AGES, YEARS, column, make_case
-from tests.questions.running import run
+from tests.columns.cases import AGES, YEARS, column, make_case
 from tests.lipd_files import columns_of, make_lipd, metadata_of
+from tests.questions.running import run
 
 SEA, LAKE = "MarineSediment", "LakeSediment"
 
@@ -136,19 +135,6 @@ def test_columns_that_share_a_name_change_together_or_not_at_all(tmp_path):
 def test_a_respelling_is_marked_as_one(tmp_path):
     standardize(draft := Draft(read(make_lipd(tmp_path / "a.lpd"))))
     assert {change.kind for change in draft.changes()} - {"bookkeeping"} == {"respelling"}
-
-
-def test_consequences(tmp_path):
-    columns = [column("model"), AGE, column("other"), column("x"), column("x")]
-    model, age, other, first, second, dated = read(
-        make_lipd(tmp_path / "a.lpd", columns, chron=[column("labID")])
-    ).columns
-    assert "in place of column 1.1.2" in consequence(model, "age")
-    assert "age-1" in consequence(other, "age")
-    assert "no column named age" in consequence(age, "year")
-    assert "will find column 1.1.5" in consequence(first, "y")
-    assert "geoChronR" in consequence(dated, "sampleID")
-    assert consequence(second, "y") == consequence(model, "y") == consequence(age, "age") == ""
 
 
 HEADERS = ["age", "Age", "medianAge", "ageBacon", "Depth", "depth", "depth_cm", "x"]

@@ -28,6 +28,10 @@ from paleoannot.vocabulary.header import read_header
         ("Time (Myr)", "Time", "Myr", ""),
         ("Pb [ppt]", "Pb", "ppt", ""),
         ("Temperature (K)", "Temperature", "K", ""),
+        ("ug/l Mg", "Mg", "ug/l", "ug/L"),
+        ("water_pc", "water", "pc", ""),
+        ("Precip..mm.yr.", "Precip", "mm/yr", "mm/yr"),
+        ("IP25 (ug/g TOC)", "IP25", "ug/g TOC", ""),
         ("MS (10^-5 SI)", "MS", "10^-5 SI", ""),
     ],
 )
@@ -72,6 +76,33 @@ def test_the_likely_term_is_never_on_another_scale(text, likely):
     assert read_header(text).likely_units == likely
 
 
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("Chironomid T", "temperature"),
+        ("Température", "temperature"),
+        ("tempdekens", "temperature"),
+        ("temporal", ""),
+        ("ucertainty", "uncertainty"),
+        ("nitrite", ""),
+        ("Temp -2SE", "uncertaintyLow95"),
+        ("10th", "uncertaintyLow"),
+        ("UP10", ""),
+        ("old_depth", "depth"),
+        ("upper depth", "depthTop"),
+        ("SST count", "sampleCount"),
+        ("N content", "nitrogen"),
+        ("C20A3B-1", ""),
+        ("Ca_mg", "calcium"),
+        ("Δ13C", ""),
+        ("δ13C", "d13C"),
+        ("Sr [±] notes", "notes"),
+    ],
+)
+def test_what_a_header_is_about(text, term):
+    assert read_header(text).term == term
+
+
 def test_species_statistic_and_ratio():
     header = read_header("O. universa Li/Ca mean [umol/mol] (cleaned)")
     assert (header.taxon, header.statistic, header.ratio) == ("O. universa", "mean", ("Li", "Ca"))
@@ -85,8 +116,26 @@ def test_species_statistic_and_ratio():
 @given(st.text(st.sampled_from("Agedpthkam/()[]{}%‰°_ .,-10CBP#"), max_size=30) | st.text(max_size=300))
 def test_any_text_is_read_and_its_units_are_part_of_it(text):
     header = read_header(text)
-    assert all(word in text for word in header.units.split())
+    assert all(word in text for word in header.units.replace("/", " ").split())
+    assert not header.term or load_vocabulary().is_term(NAME, header.term)
     assert not header.likely_units or load_vocabulary().is_term(UNITS, header.likely_units)
+
+
+QUANTITIES = {"d18O": "permil", "Mg/Ca": "mmol/mol", "Temperature": "degC", "Depth": "cm", "Sand": "percent"}
+FORMS = ["{} ({})", "{} [{}]", "{}({})", "{}_{}", "{}, {}", "{} in {}", " {}  ( {} ) "]
+
+
+@given(st.sampled_from(sorted(QUANTITIES)), st.sampled_from(FORMS), st.sampled_from(["", " error", " 1 sd"]))
+def test_the_way_of_writing_units_changes_nothing(subject, form, spread):
+    plain, header = (
+        read_header(subject + spread),
+        read_header(form.format(subject + spread, QUANTITIES[subject])),
+    )
+    assert (header.term, header.quantity, header.units_term) == (
+        plain.term,
+        plain.quantity,
+        QUANTITIES[subject],
+    )
 
 
 def test_a_chronology_has_names_of_its_own():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from paleoannot.names import NAME, PROXY, SEASON, UNITS
 from paleoannot.vocabulary import is_marker, load_vocabulary
 from paleoannot.vocabulary.elements import NAMES
+from paleoannot.vocabulary.spelling import key, words
 
 vocabulary = load_vocabulary(local=False)
 MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
@@ -46,6 +47,13 @@ def test_any_text_gets_sound_matches(field, text):
         assert len({match.term for match in found}) == len(found) <= 10
         assert all(vocabulary.is_term(field, match.term) and 0 <= match.score <= 1 for match in found)
         assert all(match.safe or match.reason for match in found)
+
+
+@pytest.mark.parametrize("field", vocabulary.fields)
+def test_the_bundled_spellings_are_those_that_the_code_gives(field):
+    compiled = vocabulary.matcher(field).lexicon.compiled
+    assert compiled.keys() >= {*vocabulary.terms(field)}
+    assert compiled == {text: [key(text), *words(text)] for text in compiled}
 
 
 @given(st.sampled_from(sorted(NAMES)), st.sampled_from(sorted(NAMES)), st.sampled_from([NAME, PROXY]))
