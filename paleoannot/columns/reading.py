@@ -213,7 +213,7 @@ def _dated(name: str, header: Header, is_spread: bool) -> str:
     """geoChronR's name for it. That of an error says one sigma."""
     if is_spread and not header.is_one_sigma:
         return ""
-    meanings = [*header.meanings] if name == header.quantity else []
+    meanings = header.meanings if name == header.quantity else ()
     return chronology_name_of(name, meanings, header.treatment, is_spread)
 
 

@@ -1,17 +1,13 @@
 """The names that geoChronR and PaCTS use for the columns of a dating table, from vocab/chronology.toml."""
 
-import re
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from paleoannot.locations import vocab_table
+from paleoannot.vocabulary.header import read_header
 from paleoannot.vocabulary.matches import Match, certain, doubtful
 from paleoannot.vocabulary.spelling import key, letters
-
-_ERROR = re.compile(
-    r"(?i)(.+?)[ _.]*(?:[12] ?(?:s|sd|sigma)[ _]?)?"
-    r"(?:err(?:or)?|unc(?:ertainty)?|sd|std[ _]?dev|sigma|±|\+/-)"
-)
 
 
 class ChronologyName(NamedTuple):
@@ -48,12 +44,12 @@ def chronology_name(text: str) -> str:
     """The name that a header or a LiPDverse term spells, or nothing."""
     if name := _by_spelling().get(key(text)):
         return name
-    error = _ERROR.fullmatch(text[:200])
-    of = _by_spelling().get(key(error[1])) if error else None
-    return chronology_names()[of].error if of else ""
+    header = read_header(text)
+    is_error = header.is_one_sigma and header.fit != "part"
+    return chronology_name_of(header.quantity, header.meanings, header.treatment, True) if is_error else ""
 
 
-def chronology_name_of(quantity: str, meanings: list[str], treatment: str, is_error: bool) -> str:
+def chronology_name_of(quantity: str, meanings: Sequence[str], treatment: str, is_error: bool) -> str:
     """For a parsed header. `meanings` are all that its main word may stand for."""
     table = _by_parts()
     wanted = (quantity, *(each for each in meanings if quantity in meanings))

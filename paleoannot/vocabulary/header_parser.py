@@ -141,8 +141,8 @@ def _without_strays(pieces: list[Piece], units: Units) -> list[Piece]:
     is_code = not units.written and not all(piece.known for piece in pieces)
 
     def is_stray(place: int, piece: Piece) -> bool:
-        if len(piece.text) < 3 and elements.is_element(piece.name) and len(piece.quantities) == 1:
-            return bool(piece.role) or (is_code and (place > 0 or len(piece.text) < 2))
+        if len(piece.text) < 3 and piece.name and all(elements.is_element(m.term) for m in piece.quantities):
+            return piece.role == "method" or (is_code and (place > 0 or len(piece.text) < 2))
         return piece.role == "side" and [each.role for each in pieces] == ["side", "number"]
 
     return [

@@ -66,7 +66,10 @@ class UnitsFinder:
                 return Parted(subject, Units(aside, None, units.likely_term), others)
         for start, end in _stretches(subject):
             before, after = subject[:start], subject[end:]
-            units = self._as_units(subject[start:end], f"{before} {after}".strip(" _") or subject)
+            written = subject[start:end]
+            if before.endswith("..") and not self._read(written)[0]:  # R writes ` (mm/yr)` as `..mm.yr.`.
+                written = written.strip(".").replace(".", "/")
+            units = self._as_units(written, f"{before} {after}".strip(" _") or subject)
             if units and self._stands_alone(units, before, after):
                 rest = f"{re.sub(r'(?:[ _]in)?[ _/,.:]*$', '', before)} {after.strip(' _')}"
                 return Parted(rest.strip(), units, asides)
@@ -93,8 +96,6 @@ class UnitsFinder:
 
     def _as_units(self, written: str, subject: str) -> Units | None:
         units, needs = self._read(written)
-        if not units and written.endswith(".") and "." in written[:-1]:  # R writes `(mm/yr)` as `.mm.yr.`.
-            units, needs = self._read(written.strip(".").replace(".", "/"))
         return None if needs and not needs.search(clean(subject)) else units
 
     def _units(self, written: str) -> tuple[Units | None, re.Pattern[str] | None]:

@@ -1,7 +1,7 @@
 """The one vocabulary that the app, the commands and training share."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from paleoannot import names
@@ -95,16 +95,21 @@ class Vocabulary:
         return units.dimension(units_term) if self.is_term(names.UNITS, units_term) else ""
 
 
+_bundled = cache(Vocabulary)
+
+
 @lru_cache(maxsize=8)
-def _load(local: bool, _home: str | None) -> Vocabulary:
-    return Vocabulary(store.user_folder() if local else None)
+def _with_additions(_home: str | None) -> Vocabulary:
+    folder = store.user_folder()
+    return Vocabulary(folder) if folder.exists() else _bundled()
 
 
 def load_vocabulary(local: bool = True) -> Vocabulary:
     """The bundled vocabulary with the user's additions or, for training, without them."""
-    return _load(local, home_override())
+    return _with_additions(home_override()) if local else _bundled()
 
 
 def forget_loaded() -> None:
     """Make the next `load_vocabulary` read the files again."""
-    _load.cache_clear()
+    _with_additions.cache_clear()
+    _bundled.cache_clear()

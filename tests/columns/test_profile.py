@@ -12,7 +12,7 @@ from paleoannot.lipd import read
 from paleoannot.names import NAME, UNITS
 from paleoannot.vocabulary import load_vocabulary
 from tests.columns.cases import AGE, DEPTH, column
-from tests.edits import edit
+from tests.edits import plain_edit
 from tests.lipd_files import make_lipd
 
 SEA, LAKE = "MarineSediment", "LakeSediment"
@@ -198,7 +198,7 @@ def test_numbered_columns_are_a_series_unless_described_otherwise():
 def test_a_profile_follows_an_edit(tmp_path):
     dataset = read(make_lipd(tmp_path / "a.lpd", [column("d18O"), column("sd")]))
     assert profile_of(dataset.columns[1]).units_basis == "usual"
-    Draft(dataset).apply(edit(dataset.columns[0].id, UNITS, "percent"))
+    Draft(dataset).apply(plain_edit(UNITS, "percent", dataset.columns[0].id))
     assert profile_of(dataset.columns[1]).units == "percent"
 
 

@@ -120,7 +120,7 @@ def test_only_the_spelling_differs(field, text, term):
         (NAME, "Tanom", "temperature", {"summaryStatistic": "anomaly"}),
         (NAME, "d18o_bulloides", "d18O", {"measurementMaterial": "bulloides"}),
         (NAME, "u. peregrina d13c", "d13C", {"measurementMaterial": "u. peregrina"}),
-        (NAME, "d18O_SMOW", "d18O", {"datum": "SMOW"}),
+        (NAME, "d18O_SMOW", "d18O", {"units": "permil", "datum": "SMOW"}),
         (NAME, "d2HleafwaxC28", "d2H", {"measurementMaterial": "leafwax C28"}),
         (NAME, "depth (cm)", "depth", {"units": "cm"}),
         (NAME, "Age [kyr BP]", "age", {"units": "yr ka"}),
