@@ -91,11 +91,10 @@ def _repeated_numbers(dataset: Dataset) -> Iterator[Fault]:
 
 @rule("file", "structure.unreadable-table", "error", "Tables whose values cannot be read")
 def _unreadable_tables(dataset: Dataset) -> Iterator[Fault]:
-    for name, section in _sections(dataset):
-        models = [model for key in section if key.lower().endswith("model") for model in nodes(section[key])]
-        for raw in (raw for model in models for value in model.values() for raw in nodes(value)):
-            if (filename := text_of(raw, "filename")) and not dataset.archive.find(filename):
-                yield Fault(f"a model in {name}: {filename} is not in the file", advice=_LOST)
+    for id, model in dataset.models.items():
+        for raw in (raw for value in model.values() for raw in nodes(value)):
+            if (filename := text_of(raw, "filename")) and not dataset.has_csv(filename):
+                yield Fault(f"model {id}: {filename} is not in the file", advice=_LOST)
     for table in dataset.tables:
         if table.problem:
             yield Fault(f"table {table.id}: {table.problem}", advice=_LOST)
