@@ -5,8 +5,9 @@
 
 import gzip
 import json
+import re
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -25,6 +26,8 @@ SLOTS = {
     "pastMethod": "method",
 }
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
+_SPECIES = re.compile(r"[A-Z][a-z]+ [a-z]{4,}")
+_SHORT_SPECIES = re.compile(r"(?P<genus>[A-Z][a-z]?)[. _] ?(?P<epithet>[a-z]+)")
 _SHORTEST_IN_ANY_CASE = 4  # Co is cobalt, and CO is not.
 
 
@@ -49,6 +52,27 @@ def past_term(slot: str, text: str, or_synonym: bool = False) -> str:
     folded = _folded(text.rpartition(">")[2].strip())
     found = _spellings(slot)
     return found.get(_folded(text)) or found.get(folded) or (_synonyms(slot).get(folded, "") * or_synonym)
+
+
+def past_species(slot: str, text: str, data_type: str) -> str:
+    """For `G. ruber`, the one such species that NOAA uses in this type of data."""
+    if not (data_type and (short := _SHORT_SPECIES.fullmatch(text))):
+        return ""
+    place = [*_slots()["data type"]].index(data_type)
+    found = [
+        term
+        for term in _by_epithet(slot).get(short["epithet"], ())
+        if term.startswith(short["genus"]) and place in past_terms(slot)[term].data_types
+    ]
+    return found[0] if len(found) == 1 else ""
+
+
+@cache
+def _by_epithet(slot: str) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for term in filter(_SPECIES.fullmatch, _slots()[slot]):
+        found[term.split()[1]].append(term)
+    return found
 
 
 @cache

@@ -60,6 +60,19 @@ def test_with_no_publication_one_question_asks_for_it(tmp_path):
     assert not [name for _, name in asked(record.dataset, "noaa") if "pub" in name]
 
 
+def test_what_our_own_terms_imply_is_not_asked_for_again(tmp_path):
+    columns = [{"variableName": "d18O", "sensorSpecies": name} for name in ("G. ruber", "X. ruber")]
+    record = paleoannot.open(make_lipd(tmp_path / "a.lpd", columns, archiveType="MarineSediment"))
+
+    def of_columns():
+        return [each for each in asked(record.dataset, "noaa") if each[0]]
+
+    assert of_columns() == [("1.1.1", "units"), ("1.1.2", "units"), ("1.1.2", "pastMaterial")]
+    record.edit("units", "permil", "1.1.1")
+    record.edit("units", "not known", "1.1.2")
+    assert of_columns() == [("1.1.2", "pastMaterial")]
+
+
 @pytest.mark.parametrize(
     ("column", "field", "typed", "first"),
     [

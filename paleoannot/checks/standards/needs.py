@@ -13,8 +13,9 @@ from paleoannot.checks.sites import site_of
 from paleoannot.checks.standards.checklist import DECIDING_LEVELS, checklist
 from paleoannot.checks.standards.loading import Standard, bundled_names, load_standard, own_standards
 from paleoannot.checks.standards.past import meaningful, stated
+from paleoannot.checks.standards.record import record_of
+from paleoannot.columns.profile import profile_of
 from paleoannot.columns.quantities import archive_of
-from paleoannot.columns.roles import can_be_proxy
 from paleoannot.columns.time_span import dataset_span
 from paleoannot.editing.edits import current_value, is_standard
 from paleoannot.errors import PaleoannotError
@@ -137,9 +138,15 @@ def _seas(dataset: Dataset) -> list[str]:
     return seas_at(site.point) if site and site.point.is_in_range and site.setting != "land" else []
 
 
+def _called(column: Column) -> str:
+    profile = profile_of(column)
+    is_plain = profile.name_basis in ("exact", "whole") and not (profile.doubts or profile.entry.name)
+    return profile.name if is_plain else column.name
+
+
 def _summary(dataset: Dataset, field: str) -> str:
     """Where, what and when, in the file's own words."""
-    quantities = [*dict.fromkeys(column.name for column in dataset.paleo_columns if can_be_proxy(column))]
+    quantities = [*dict.fromkeys(map(_called, record_of(dataset).proxies))]
     if field == "investigators" or not (quantities and (site := stated(dataset, "geo.siteName"))):
         return ""
     what = ", ".join(quantities[:4]) + (f" and {len(quantities) - 4} more series" if quantities[4:] else "")

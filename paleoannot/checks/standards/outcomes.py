@@ -76,10 +76,12 @@ def _past(item: Item, record: Record, columns: Sequence[Column]) -> Outcome:
     ]
     if not lacking:
         return Outcome("met")
-    gaps, more = (
-        tuple(Address(c.id, field) for c in lacking),
-        f" and {len(lacking) - 1:,} more" * (len(lacking) > 1),
+    # Our own units nearly always imply a term, so a column that has none is asked for those.
+    gaps = tuple(
+        Address(column.id, names.UNITS if field == "pastUnits" and not column.answer(names.UNITS) else field)
+        for column in lacking
     )
+    more = f" and {len(lacking) - 1:,} more" if lacking[1:] else ""
     is_unknown = all(column.answer(field) == NoValue.NOT_KNOWN for column in lacking)
     return Outcome(
         "cannot tell" if is_unknown else "not met", f"none for {lacking[0].name}{more}", gaps[0], gaps

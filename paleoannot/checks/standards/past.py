@@ -12,7 +12,8 @@ from paleoannot.columns.time_span import PRESENT, NoCalendarError, counting
 from paleoannot.columns.until_edited import until_edited
 from paleoannot.lipd import Column, Dataset
 from paleoannot.locations import vocab_table
-from paleoannot.schema.past import SLOTS, past_term
+from paleoannot.schema.past import SLOTS, past_species, past_term
+from paleoannot.schema.values import NoValue
 from paleoannot.text import printable
 from paleoannot.vocabulary import is_marker, load_vocabulary
 from paleoannot.vocabulary.elements import NAMES as ELEMENTS
@@ -89,7 +90,8 @@ def _read(column: Column) -> PastColumn:
     owner = (column.source or linked) if is_error else None
     inferred, measured = facts.get("inferredMaterial", ""), facts.get("measurementMaterial", "")
     # LiPDverse files the quantity that an uncertainty belongs to as its material.
-    quantity = term_of(names.NAME, inferred or measured) if is_error else name
+    filed = "" if past_term("material", inferred or measured) else inferred or measured
+    quantity = term_of(names.NAME, filed) if is_error else name
     from_noaa = past_term("what", column.get("longName"))
     what = from_noaa or _what(column, quantity, inferred, is_error)
     # Some writers copy a record's material onto its age and depth.
@@ -165,19 +167,22 @@ def _what(column: Column, name: str, inferred_material: str, is_error: bool) -> 
         return past_term("what", "/".join(ELEMENTS.get(part, part) for part in written.split("/")))
     profile = profile_of(column)
     is_telling = len(written) > 2 and not (name or profile.doubts)
-    return past_term("what", written, or_synonym=is_telling) or _taxon(profile)
+    return past_term("what", written, or_synonym=is_telling) or _taxon(profile, data_type(column.dataset))
 
 
-def _taxon(profile: ColumnProfile) -> str:
+def _taxon(profile: ColumnProfile, kind: str) -> str:
     """PaST lacks most taxa. NOAA then gives the group, and the name goes beside it."""
     if not profile.header.is_abundance:
         return ""
     group = profile.header.taxon_group or (profile.matrix.group if profile.matrix else "")
-    return past_term("what", profile.header.taxon) or _own("taxa", group)
+    taxon = profile.header.taxon
+    return past_term("what", taxon) or past_species("what", taxon, kind) or _own("taxa", group)
 
 
 def _units(column: Column, units: str, facts: dict[str, str]) -> str:
     written, datum = facts[names.UNITS], facts.get("datum", "")
+    if isinstance(answer := column.answer(names.UNITS), NoValue) and has_numbers(column):
+        return _own("units", answer)
     if in_time := _time_units(column):
         return in_time
     former = column.get("unitsOriginal")
@@ -242,6 +247,7 @@ def _material(column: Column, role: str, name: str, facts: dict[str, str]) -> st
             _own("material", text.lower()),
             past_term("material", text, or_synonym=True),
             past_term("material", text.removesuffix("s")),
+            past_species("material", text, data_type(column.dataset)),
         )
         if any(found):
             return next(filter(None, found))

@@ -49,7 +49,7 @@ def noaa_deposit(dataset: Dataset) -> Deposit:
     if not data:
         deposit.notes.append("the file has no table of data")
     if not dating and data_type(dataset) in ("paleolimnology", "paleoceanography", "speleothems"):
-        deposit.notes.append("the file has no table of dates; if there are any, add them with `new --add-to`")
+        deposit.notes.append("the file has no table of dates; add one if the record has any")
     if any(value_of(each, "model") for _, each in dataset.sections if isinstance(each, dict)):
         deposit.notes.append(
             "the template has no place for the file's models and ensembles, so send them beside it"
