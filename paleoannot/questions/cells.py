@@ -104,6 +104,7 @@ class Cell(NamedTuple):
     waits: bool = False  # It is only a question if the column is interpreted.
     record: str = ""  # The same for its twins in other files.
     need: str = ""  # Why a standard or a merge asks for it.
+    turn: int = 0  # Its place among their questions.
     given: tuple[Choice, ...] = ()  # Their own options.
 
     @property

@@ -15,15 +15,11 @@ from paleoannot.questions.options import CHAIN_FIELDS, is_placeholder
 
 QuestionKind = Literal["value", "interpreted", "clash", "supplied"]
 
-SECTIONS = (
-    "time axes and archives",
-    "units and names",
-    "proxies and interpretations",
-    "details",
-    "bookkeeping",
-)
-_SECTION_OF_FIELD = {
+# What matters most for reuse comes first. A time axis goes with the archive, and a chronology's names with
+# the details. What a standard wants besides comes last, since its options draw on the other answers.
+_SECTIONS = {
     names.ARCHIVE: 0,
+    **dict.fromkeys((names.NAME, names.UNITS), 1),
     **dict.fromkeys((names.PROXY, names.VARIABLE, names.SEASON, names.DIRECTION), 2),
     names.DETAIL: 3,
     **dict.fromkeys((names.KIND, names.SOURCE, names.SCOPE), 4),
@@ -99,20 +95,22 @@ class Question:
 
     @cached_property
     def section(self) -> int:
-        """In SECTIONS: what matters most for reuse comes first."""
         cell = self.leader.cell
-        if cell.field in _SECTION_OF_FIELD or cell.field not in CHAIN_FIELDS:
-            return _SECTION_OF_FIELD.get(cell.field, 0)
-        return 3 if cell.facts.table and cell.field == names.NAME else int(cell.facts.role != "time")
+        if cell.field == names.NAME and cell.facts.table:
+            return _SECTIONS[names.DETAIL]
+        is_axis = cell.field in (names.NAME, names.UNITS) and cell.facts.role == "time"
+        return 0 if is_axis or cell.given else _SECTIONS.get(cell.field, len(_SECTIONS))
 
     @cached_property
-    def place(self) -> tuple[Path, bool, tuple[int, ...], int, int]:
-        """Where it comes if one goes through the files column by column."""
+    def place(self) -> tuple[Path, tuple[int, ...], tuple[int, ...]]:
+        """The file, column and field at which it comes if one goes through the files column by column."""
         path, cell = self.leader
-        position = tuple(int(part) for part in cell.column.removeprefix("c").split(".") if part)
+        position = (int(part) for part in cell.column.removeprefix("c").split(".") if part.isdigit())
+        column = (self.section == len(_SECTIONS) and not cell.column, bool(cell.facts.table), *position)
         field = names.PROXY if self.kind == "interpreted" else cell.field
-        step = CHAIN_FIELDS.index(field) if field in CHAIN_FIELDS else len(CHAIN_FIELDS)
-        return path, bool(cell.facts.table), position, cell.item, 2 * step - (self.kind == "interpreted")
+        if field not in CHAIN_FIELDS:
+            return path, column, (True, cell.turn)
+        return path, column, (False, cell.item, CHAIN_FIELDS.index(field), self.kind != "interpreted")
 
 
 def keyed(path: Path, cells: Sequence[Cell], interpreted: Container[str]) -> Iterator[tuple[Key, Cell]]:

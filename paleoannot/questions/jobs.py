@@ -34,12 +34,12 @@ def cells_in_file(path: Path, pending: Sequence[Edit], addresses: Sequence[Addre
 
 def needs_as_cells(path: Path, pending: Sequence[Edit], needs: Sequence[Need]) -> list[Cell]:
     dataset, cells = Draft(read(path), pending).dataset, []
-    for address, why, options in needs:
+    for turn, (address, why, options) in enumerate(needs):
         target = dataset.by_position.get(
             address.column, dataset
         )  # It may be of a table, or of one that is gone.
         (cell,) = cells_at(target, [address])
-        cells.append(cell._replace(need=why, given=options))
+        cells.append(cell._replace(need=why, turn=turn, given=options))
     return cells
 
 

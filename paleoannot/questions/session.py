@@ -101,7 +101,7 @@ class Session(Surveys):
         questions, place = self.questions, ORDERS[self.order]
         start = bisect_left(questions, place(question), key=place)
         if self.order == "columns":  # An answer can open a question that comes earlier in its column.
-            own = question.place[:3]
+            own = question.place[:2]
             start = min(start, bisect_left(questions, own, key=place)) if not self.find(question) else start
         rest = (each for each in (*questions[start:], *questions[:start]) if each.key != question.key)
         return next(rest, questions[0] if questions else None)

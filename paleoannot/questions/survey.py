@@ -177,10 +177,14 @@ def needed_cells(dataset: Dataset, standard: str = "") -> list[Cell]:
     from paleoannot.checks.standards.needs import needs
 
     return [
-        cell._replace(need=": ".join(filter(None, (need.label, need.detail))))
-        for need in needs(dataset, load_standard(standard) if standard else None)
+        cell._replace(need=f"{need.detail} asks for {_in_a_sentence(need.label)}.", turn=turn)
+        for turn, need in enumerate(needs(dataset, load_standard(standard) if standard else None))
         for cell in cells_at(target_at(dataset, need.address.column), [need.address])
     ]
+
+
+def _in_a_sentence(label: str) -> str:
+    return label if label[:2].isupper() or label.startswith("PaST") else label[:1].lower() + label[1:]
 
 
 class _AllBut(frozenset[Address]):

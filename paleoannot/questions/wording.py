@@ -48,7 +48,7 @@ def title(kind: str, cell: Cell, text: str) -> str:
     if cell.is_closed_choice:
         return f"Which {cell.address.label}?"
     if kind == "supplied" or cell.field not in _FOR_MISSING:
-        return f"What is the {cell.address.label}?"
+        return cell.address.label[:1].upper() + cell.address.label[1:]
     if cell.field == names.NAME and (text or cell.text):
         return f"Which quantity is “{text}”?" if text else "Which quantity do these columns hold?"
     if text:
