@@ -83,7 +83,8 @@ def counting(column: Column) -> Count:
     vocabulary, written = load_vocabulary(), column.get(names.UNITS)
     profile, match = profile_of(column), vocabulary.standard(names.UNITS, written)
     term = term_of(names.NAME, column.name) or profile.name
-    units = match.term if match else written or ("" if profile.entry.name else profile.header.units_term)
+    in_name = "" if profile.entry.name else profile.header.units_term or profile.header.units
+    units = match.term if match else written or in_name
     if not (count := count_of(units or "year")):
         raise NoCalendarError(f"{column.name} is in '{written}', which is no known count of years")
     if count.era in ("", "CE") and says_bce(column):

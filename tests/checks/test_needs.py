@@ -73,6 +73,13 @@ def test_what_our_own_terms_imply_is_not_asked_for_again(tmp_path):
     assert of_columns() == [("1.1.2", "pastMaterial")]
 
 
+def test_a_description_is_offered_in_the_file_s_own_words(tmp_path):
+    columns = [CORAL_COLUMNS[0], {"variableName": "ringWidth"}, {"variableName": "d18o", "units": "permil"}]
+    dataset = read(make_lipd(tmp_path / "a.lpd", columns, archiveType="Wood", geo={"siteName": "Alp"}))
+    [offered] = options_for(dataset, Address("", "description"))
+    assert offered.startswith("Records of ring width and d18O from wood at Alp, 1990 to")
+
+
 @pytest.mark.parametrize(
     ("column", "field", "typed", "first"),
     [

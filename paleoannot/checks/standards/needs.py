@@ -15,7 +15,6 @@ from paleoannot.checks.standards.loading import Standard, bundled_names, load_st
 from paleoannot.checks.standards.past import meaningful, stated
 from paleoannot.checks.standards.record import record_of
 from paleoannot.columns.profile import profile_of
-from paleoannot.columns.quantities import archive_of
 from paleoannot.columns.time_span import dataset_span
 from paleoannot.editing.edits import current_value, is_standard
 from paleoannot.errors import PaleoannotError
@@ -27,6 +26,7 @@ from paleoannot.schema.fields import LISTS
 from paleoannot.schema.values import NoValue
 
 DESTINATION = "destination"
+_MOST_NAMED = 4
 _LICENCES = ("CC-BY-4.0", "CC0-1.0")
 _PUBLISHERS = ("Zenodo", "PANGAEA", "Figshare", "Dryad")
 
@@ -115,13 +115,18 @@ def options_for(dataset: Dataset, address: Address, typed: str = "") -> list[str
 
 
 def _suggested(dataset: Dataset, field: str) -> list[str]:
-    papers = range(len(dataset.publications))
+    def of_papers(key: str) -> list[str]:
+        return [stated(dataset, f"pub.{key}", item) for item in range(len(dataset.publications))]
+
     match field:
         case "destination":
             return [*bundled_names(), *(path.stem for path in own_standards())]
-        case "studyName" | "description" | "investigators":
-            key = {"studyName": "title", "description": "abstract", "investigators": "author"}[field]
-            return [*(stated(dataset, f"pub.{key}", item) for item in papers), _summary(dataset, field)]
+        case "studyName":
+            return [*of_papers("title"), _summary(dataset)[0]]
+        case "description":
+            return [*of_papers("abstract"), _summary(dataset)[1]]
+        case "investigators":
+            return of_papers("author")
         case "geo.location" if dataset.latitude is not None and dataset.longitude is not None:
             return [globe.country_at(dataset.latitude, dataset.longitude), *_seas(dataset)]
         case "license":
@@ -138,22 +143,26 @@ def _seas(dataset: Dataset) -> list[str]:
     return seas_at(site.point) if site and site.point.is_in_range and site.setting != "land" else []
 
 
+def _in_words(term: str) -> str:
+    return re.sub(r"(?<=[a-z]{3})[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", term)
+
+
 def _called(column: Column) -> str:
     profile = profile_of(column)
-    is_plain = profile.name_basis in ("exact", "whole") and not (profile.doubts or profile.entry.name)
-    return profile.name if is_plain else column.name
+    if matrix := profile.matrix:
+        return f"{len(matrix.places):,} {matrix.group} {matrix.kind}".replace("  ", " ")
+    is_plain = profile.name and profile.name_basis != "part" and not (profile.doubts or profile.entry.name)
+    return _in_words(profile.name if is_plain else column.name)
 
 
-def _summary(dataset: Dataset, field: str) -> str:
-    """Where, what and when, in the file's own words."""
-    quantities = [*dict.fromkeys(map(_called, record_of(dataset).proxies))]
-    if field == "investigators" or not (quantities and (site := stated(dataset, "geo.siteName"))):
-        return ""
-    what = ", ".join(quantities[:4]) + (f" and {len(quantities) - 4} more series" if quantities[4:] else "")
-    archive = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", archive_of(dataset)).lower() * (
-        archive_of(dataset) != "Other"
-    )
+def _summary(dataset: Dataset) -> tuple[str, str]:
+    """A title and a description that say where, what and when, in the file's own words."""
+    record, site = record_of(dataset), stated(dataset, "geo.siteName")
+    if not (site and (held := [*dict.fromkeys(map(_called, record.proxies))])):
+        return "", ""
+    held[_MOST_NAMED:] = ["other series"] if held[_MOST_NAMED:] else []
+    what = " and ".join(filter(None, (", ".join(held[:-1]), held[-1])))
+    archive = "" if record.archive == "Other" else _in_words(record.archive).lower()
     when = f", {span.text}" if (span := dataset_span(dataset)) else ""
-    if field == "studyName":
-        return " ".join(filter(None, (site, archive, what))) + when
-    return f"Records of {what} from {f'{archive} at ' if archive else ''}{site}{when}."
+    title = " ".join(filter(None, (site, archive, what)))
+    return title + when, f"Records of {what} from {f'{archive} at ' if archive else ''}{site}{when}."

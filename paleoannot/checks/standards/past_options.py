@@ -78,10 +78,10 @@ def _evidence(column: Column, slot: str) -> tuple[list[tuple[str, float]], list[
         ], []
     if slot == "error":
         return [(name, 1), (told, 0.8)], []
-    readings = (profile.name, profile.header.quantity)
+    readings = (profile.name, profile.quantity)
     implied = [from_lipd(slot, names.NAME, term_of(names.NAME, each)) for each in readings]
     if profile.name_basis == "description":  # Its own words may name a more exact term than ours.
-        told += f" {implied.pop(0)}"
+        told, implied = f"{told} {implied[0]}", []
     if slot == "what" and profile.role == "label":
         implied += ["sample identification", "notes"]
     return [(name, 1), (told, 0.6), (column.get(names.PROXY), 0.3)], implied
@@ -102,7 +102,7 @@ def past_options(target: Dataset | Column, field: str, typed: str = "") -> list[
     others = [column.get(field) for column in dataset.columns if column is not target]
     for terms, weight in (
         ([known.get(field)], 1),
-        (implied, 0.4),
+        (implied, 0.7),
         (others, 0.3),
         (usual.get(archive_of(dataset)) or usual.get("any", ()), 0.25),
     ):
