@@ -114,9 +114,7 @@ def test_a_publication_can_be_filled_in_from_its_citation(tmp_path):
 def test_every_rule_is_in_the_manual(pytestconfig):
     import paleoannot.checks.folder  # noqa: F401
 
-    manual = "".join(
-        page.read_text(encoding="utf-8") for page in (pytestconfig.rootpath / "docs").glob("*.md")
-    )
+    manual = (pytestconfig.rootpath / "docs" / "rules.md").read_text(encoding="utf-8")
     assert [id for id in RULES if f"`{id}`" not in manual and f"`{id.partition('.')[2]}`" not in manual] == []
 
 

@@ -188,6 +188,28 @@ def test_a_standard_of_ones_own_by_path_or_by_name(tmp_path, data):
     assert list(judged(path, own)[1]) == list(judged(path, "ours")[1]) == ["A laboratory", "A plausible site"]
 
 
+AS_FIRST_RELEASED = """
+version = 1
+title = "Holocene lakes"
+include = ["lipdverse"]
+one_series = true
+item = [
+  { label = "A lake", field = "archiveType", one_of = ["LakeSediment"] },
+  { label = "Long", test = "span", least = 12000, between = [-100, 11700] },
+  { label = "Dated", test = "date-spacing", most = 2000 },
+  { label = "Calibrated", level = "preferred", field = "calibration.method", when = { kind = "inferred" } },
+  { label = "A plausible site", rules = ["site.at-sea", "site.place", "collection.duplicate"] },
+]
+"""
+
+
+def test_a_standard_of_version_1_means_what_it_did(tmp_path):
+    (own := tmp_path / "lakes.toml").write_text(AS_FIRST_RELEASED)
+    verdict, gaps = judged(core(tmp_path / "a.lpd"), own)
+    required = [label for label, line in gaps.items() if line["level"] == "required"]
+    assert (verdict, required) == ("falls short", ["Long", "Dated"])
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

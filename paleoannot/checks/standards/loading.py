@@ -19,6 +19,7 @@ from paleoannot.schema.past import SLOTS
 from paleoannot.text import decode
 
 FORMAT_VERSION = 1
+_BUNDLED = bundled("vocab") / "standards"
 _LARGEST_FILE = 1_000_000
 _NUMBER = (int, float)
 # The tests, and the setting that each cannot do without.
@@ -124,6 +125,25 @@ def own_standards() -> list[Path]:
 def load_standard(name: str | Path, including: tuple[Path, ...] = ()) -> Standard:
     """Raises PaleoannotError, naming the file and the cause."""
     path = _find(str(name), including[-1].parent if including else Path())
+    return _bundled(path) if path.parent == _BUNDLED else _load(path, including)
+
+
+def known_standard(name: str) -> Standard | None:
+    """One of ours or of the settings folder. Unlike `load_standard`, it takes no path."""
+    paths = (*map(_bundled_path, bundled_names()), *own_standards())
+    return next((load_standard(path) for path in paths if _letters(path.stem) == _letters(name)), None)
+
+
+@cache
+def _bundled(path: Path) -> Standard:
+    return _load(path, ())
+
+
+def _bundled_path(name: str) -> Path:
+    return _BUNDLED / f"{name}.toml"
+
+
+def _load(path: Path, including: tuple[Path, ...]) -> Standard:
     try:
         if path.resolve() in including:
             raise ValueError("it includes itself")
@@ -141,13 +161,13 @@ def load_standard(name: str | Path, including: tuple[Path, ...] = ()) -> Standar
 
 def _find(name: str, beside: Path) -> Path:
     if name.lower() in bundled_names():
-        return bundled("vocab") / "standards" / f"{name.lower()}.toml"
+        return _bundled_path(name.lower())
     for path in (beside / user_path(name), *(own for own in own_standards() if own.stem == name)):
         if path.is_file():
             return path
     for each in bundled_names():
         if _letters(each) == _letters(name):  # As people write it: PAGES 2k.
-            return bundled("vocab") / "standards" / f"{each}.toml"
+            return _bundled_path(each)
     known = ", ".join([*bundled_names(), *(own.stem for own in own_standards())])
     raise PaleoannotError(f"there is no standard or file named {name}; the standards are {known}")
 
@@ -211,8 +231,6 @@ def _archive(written: object) -> str:
 
 
 def _check_item(item: Item) -> None:
-    import paleoannot.checks.between  # noqa: F401 (it registers the rules between files)
-
     if not item.label:
         raise ValueError("it has no label")
     if item.test not in _TESTS:
@@ -224,6 +242,8 @@ def _check_item(item: Item) -> None:
             Address.parse(name, "1.1.1" if is_column_field(name) else "")
     if item.test == "past" and item.field[0] not in SLOTS:
         raise ValueError(f"the test past needs one of the fields {', '.join(SLOTS)}")
+    if not RULES.keys() >= set(item.rules):
+        import paleoannot.checks.folder  # noqa: F401  It registers the rest of the rules, and is slow to import.
     if unknown := [id for id in item.rules if id not in RULES]:
         raise ValueError(f"there is no rule {unknown[0]}")
     if item.if_empty not in ("not met", "cannot tell"):

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
-from functools import cache
 from typing import NamedTuple
 
 from paleoannot.checks import globe
@@ -11,7 +11,13 @@ from paleoannot.checks.places import seas_at
 from paleoannot.checks.rules import run_rules
 from paleoannot.checks.sites import site_of
 from paleoannot.checks.standards.checklist import DECIDING_LEVELS, checklist
-from paleoannot.checks.standards.loading import Standard, bundled_names, load_standard, own_standards
+from paleoannot.checks.standards.loading import (
+    Standard,
+    bundled_names,
+    known_standard,
+    load_standard,
+    own_standards,
+)
 from paleoannot.checks.standards.past import meaningful, stated
 from paleoannot.checks.standards.record import record_of
 from paleoannot.columns.profile import profile_of
@@ -38,26 +44,17 @@ class Need(NamedTuple):
     detail: str  # Whose need it is, such as "NOAA".
 
 
-@cache
-def _bundled(name: str) -> Standard:
-    return load_standard(name)
-
-
 def destinations(dataset: Dataset) -> Iterator[Standard]:
     """A file names standards, and never a path. One that this machine does not have asks for nothing."""
-    for name in filter(None, map(str.strip, dataset.get(DESTINATION).replace(";", ",").split(","))):
-        letters = "".join(filter(str.isalnum, name.lower()))
-        try:
-            yield from (_bundled(each) for each in bundled_names() if each.replace("-", "") == letters)
-            yield from (load_standard(path) for path in own_standards() if path.stem == name)
-        except PaleoannotError:
-            continue
+    for name in filter(str.strip, re.split("[,;]", dataset.get(DESTINATION))):
+        with suppress(PaleoannotError):
+            yield from filter(None, [known_standard(name)])
 
 
 def needs(dataset: Dataset, standard: Standard | str | None = None) -> list[Need]:
     """With no standard, those of the file's `destination`. Each field comes once, in the standard's order."""
     if isinstance(standard, str):
-        standard = _bundled(standard) if standard in bundled_names() else load_standard(standard)
+        standard = load_standard(standard)
     found: dict[Address, Need] = {}
     for each in [standard] if standard else destinations(dataset):
         rules = {id for item in each.items for id in item.rules}
