@@ -1,44 +1,37 @@
-"""Annotate LiPD files from the keyboard, or from Python with `open`, `new` and `classify`."""
+"""Annotate, select and compare LiPD files from Python. Start with `open` or `new`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from paleoannot.errors import PaleoannotError
 
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from pathlib import Path
-
-    from paleoannot.api import LipdFile
-    from paleoannot.field_of_study.classifier import Classification
-
-__all__ = ["PaleoannotError", "__version__", "classify", "new", "open"]
+__all__ = [
+    "PaleoannotError",
+    "__version__",
+    "classify",
+    "diff",
+    "merge",
+    "new",
+    "open",
+    "report",
+    "standardize",
+    "todo",
+]
 __version__ = "0.2.0"
 
+if TYPE_CHECKING:
+    from paleoannot.api.classifying import classify
+    from paleoannot.api.commands import diff, merge, report, standardize, todo
+    from paleoannot.api.lipd_file import new
+    from paleoannot.api.opening import open
+else:
 
-def open(path: Path | str) -> LipdFile:
-    """Open a LiPD file to read, annotate and save."""
-    from paleoannot.api import LipdFile
+    def __getattr__(name: str) -> object:
+        """Only when asked for, since every command and the app import this package first."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module = {"classify": "classifying", "new": "lipd_file", "open": "opening"}.get(name, "commands")
+        return getattr(import_module(f"paleoannot.api.{module}"), name)
 
-    return LipdFile(path)
-
-
-def new(
-    sources: Any,
-    path: Path | str,
-    fields: Mapping[str, Any] | None = None,
-    force: bool = False,
-    **reading: Any,
-) -> LipdFile:
-    """Write a LiPD file from a spreadsheet, an archive's file or a data frame, or a list of them."""
-    from paleoannot import api
-
-    return api.new(sources, path, fields or {}, force, **reading)
-
-
-def classify(text: str, use: str = "assistant") -> Classification:
-    """The fields of study of a title and description. `use` is assistant, balanced or scientometric."""
-    from paleoannot import api
-
-    return api.classify(text, use)
+    def __dir__() -> list[str]:
+        return __all__

@@ -73,3 +73,44 @@ def test_a_new_file_from_a_data_frame_with_its_dates_added(tmp_path):
 def test_classify_gives_every_field_a_probability():
     text = "Inflation, interest rates and unemployment in a model of monetary policy for small open economies"
     assert len(paleoannot.classify(text).probabilities) == 20
+
+
+def test_a_revised_frame_updates_the_file_and_a_gone_column_is_asked_about(tmp_path):
+    frame = pandas.DataFrame({"Age (yr BP)": [100, 200], "d18O (permil)": [-3.1, -3.4], "Sr/Ca": [9.1, 9.2]})
+    site = {"archiveType": "Coral", "geo.siteName": "Reef", "geo.latitude": 27.9, "geo.longitude": 34.3}
+    file = paleoannot.new(frame, tmp_path / "a.lpd", site)
+    tsids = [column.tsid for column in file.columns]
+    frame.loc[2] = [300, -2.9, 9.3]
+    with pytest.raises(paleoannot.PaleoannotError, match=r"not updated: .*Sr/Ca.*give answers="):
+        file.update(frame.drop(columns="Sr/Ca"))
+    file.update(frame)
+    file.remove(column=tsids[2])
+    file.save()
+    assert {each.tsid: each.numbers() for each in file.columns} == {
+        tsids[0]: [100, 200, 300],
+        tsids[1]: [-3.1, -3.4, -2.9],
+    }
+
+
+def test_a_folder_is_asked_about_standardized_compared_merged_and_reported(tmp_path):
+    mine, theirs = tmp_path / "mine", tmp_path / "theirs"
+    make_lipd(mine / "a.lpd")
+    other = paleoannot.open(make_lipd(theirs / "a.lpd"))
+    other.edit("description", "from a colleague", "1.1.2")
+    other.edit("geo.siteName", "Lagoon")
+    other.save()
+    assert {each["new"] for each in paleoannot.diff(mine, theirs)} == {"from a colleague", "Lagoon"}
+    assert [each["field"] for each in paleoannot.merge(mine, theirs)] == ["geo.siteName"]
+    assert columns_of(mine / "a.lpd")[1]["description"] == "from a colleague"
+    before = len(paleoannot.todo(mine))
+    assert [saved.path for saved in paleoannot.standardize(mine, sure=True)] == [mine / "a.lpd"]
+    assert len(paleoannot.todo([mine])) < before
+    assert [row.column.id for row in paleoannot.open(mine).where("name:d18O")] == ["1.1.2"]
+    paleoannot.report(mine, tmp_path / "page.html")
+    assert "Reef" in (tmp_path / "page.html").read_text(encoding="utf-8")
+
+
+def test_comparing_with_a_file_that_cannot_be_read_is_an_error_and_not_no_difference(tmp_path):
+    (tmp_path / "empty.lpd").touch()
+    with pytest.raises(paleoannot.PaleoannotError, match="empty"):
+        paleoannot.diff(make_lipd(tmp_path / "a.lpd"), tmp_path / "empty.lpd")

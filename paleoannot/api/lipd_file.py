@@ -1,21 +1,21 @@
-"""The Python API, for notebooks and scripts. `paleoannot.open`, `new` and `classify` lead here."""
+"""One file in Python: making it, and editing it until it is saved."""
 
 from __future__ import annotations
 
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakSet
 
 from paleoannot import names
+from paleoannot.api.classifying import classify
 from paleoannot.editing.backups import save_from_python
 from paleoannot.editing.draft import Draft, Saved
 from paleoannot.editing.edits import Edit, RefusedEditError, refusal
 from paleoannot.editing.setting import citation_edits, edits_to_set
-from paleoannot.editing.tables import adding
+from paleoannot.editing.tables import adding, ids_to_remove, removal
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Column, Dataset, read
 from paleoannot.lipd.changelog import Change
@@ -24,7 +24,7 @@ from paleoannot.schema.address import Address
 from paleoannot.schema.values import Value
 
 if TYPE_CHECKING:
-    from paleoannot.field_of_study.classifier import Classification, FieldClassifier
+    from paleoannot.field_of_study.classifier import Classification
     from paleoannot.importing.source import Remark
     from paleoannot.questions.unattended import Unattended
 
@@ -105,11 +105,32 @@ class LipdFile:
         from paleoannot.importing.new_file import NewFile, ReadTable
         from paleoannot.importing.unattended import Options, open_source
 
-        opened = open_source(_source(source), Options(chronology=chronology, **reading))
+        opened = open_source(_sources(source)[0], Options(chronology=chronology, **reading))
         if not (tables := [ReadTable(opened, table) for table in opened.kept]):
             raise PaleoannotError(f"{opened.path}: no table of numbers was found")
         self._apply([adding(NewFile(tables).tables_for(self.dataset))])
         _warn((opened.path, remark) for table in tables for remark in table.remarks)
+
+    def update(self, sources: Any, force: bool = False, **reading: Any) -> list[str]:
+        """Take what differs in a revised source, and say what that was. An open question is an error."""
+        from paleoannot.importing.unattended import Options
+        from paleoannot.importing.updating import update_from
+
+        plan = update_from(self.dataset, _sources(sources), Options(**reading), force)
+        if plan.questions:
+            asked = "; ".join(f"{each} ({_how_to_answer(each)})" for each in plan.questions)
+            raise PaleoannotError(f"{self.dataset.path}: not updated: {asked}")
+        self._apply(plan.edits)
+        return plan.notes
+
+    def remove(self, table: str | None = None, column: Column | str | None = None) -> list[str]:
+        """Take out a table, an age model or a column, and say what linked to it."""
+        columns = [] if column is None else [self._own(column).id]
+        if not (ids := ids_to_remove(self.dataset, [] if table is None else [table], columns)):
+            raise refusal(self.dataset, "give a table or a column to remove")
+        removals = [removal(self.dataset, id) for id in ids]
+        self._apply(each.edit for each in removals)
+        return [link for each in removals for link in each.links]
 
     def changes(self) -> list[Change]:
         return self._draft.changes()
@@ -120,6 +141,10 @@ class LipdFile:
         if target and (str(path).endswith(("/", os.sep)) or os.path.isdir(target)):  # noqa: PTH112
             target /= self.dataset.path.name
         saved = save_from_python(self._draft, target, force)
+        if saved.path == self.dataset.path and saved.edits:
+            from paleoannot.questions.recording import amend_logs
+
+            amend_logs(saved.path, saved.name, saved.edits)
         self._earlier.add(self.dataset)
         self._draft = Draft(read(saved.path))
         return saved
@@ -164,27 +189,43 @@ class LipdFile:
         return self.dataset.column(column.id)
 
 
-def new(sources: Any, path: Path | str, fields: Mapping[str, Any], force: bool, **reading: Any) -> LipdFile:
+def new(
+    sources: Any,
+    path: Path | str,
+    fields: Mapping[str, Any] | None = None,
+    force: bool = False,
+    **reading: Any,
+) -> LipdFile:
+    """Write a LiPD file from a spreadsheet, an archive's file or a data frame, or a list of them."""
     from paleoannot.importing.unattended import Options, new_from_python
 
     target = user_path(path)
-    given = map(_source, sources if isinstance(sources, (list, tuple)) else [sources])
-    options = Options({name: _as_value(target, name, value) for name, value in fields.items()}, **reading)
-    written = new_from_python(given, target, options, force)
+    values = {name: _as_value(target, name, value) for name, value in (fields or {}).items()}
+    written = new_from_python(_sources(sources), target, Options(values, **reading), force)
     _warn(written.remarks)
     if written.missing:
         warnings.warn(f"{written.path}: still missing: {', '.join(written.missing)}", stacklevel=3)
     return LipdFile(written.path)
 
 
-def _source(given: Any) -> Any:
-    return user_path(given) if isinstance(given, (str, Path)) else given
+def _sources(given: Any) -> list[Any]:
+    each = given if isinstance(given, (list, tuple)) else [given]
+    return [user_path(source) if isinstance(source, (str, Path)) else source for source in each]
+
+
+def _how_to_answer(remark: Remark) -> str:
+    values = " or ".join(repr(value) for value, _ in remark.choices) or "VALUE"
+    return (
+        f"give answers={{{remark.question!r}: {values}}}" if remark.question else "give force=True to go on"
+    )
 
 
 def _warn(remarks: Iterable[tuple[Path, Remark]]) -> None:
     for path, remark in remarks:
         if remark.kind != "note":
-            warnings.warn(f"{path}: {remark}", stacklevel=3)
+            warnings.warn(
+                f"{path}: {remark}" + f"; {_how_to_answer(remark)}" * bool(remark.question), stacklevel=3
+            )
 
 
 def _as_value(path: Path, field: str, given: Any) -> Value | Path:
@@ -197,17 +238,3 @@ def _as_value(path: Path, field: str, given: Any) -> Value | Path:
     raise RefusedEditError(
         str(path), f'{field} cannot be {given!r}; give text or a number, or "" to clear it'
     )
-
-
-def classify(text: str, use: str = "assistant") -> Classification:
-    """The fields of study of a title and description."""
-    if not isinstance(text, str):
-        raise PaleoannotError(f"only text can be classified, not {text!r}")
-    return _classifier().classify(text, use)
-
-
-@cache
-def _classifier() -> FieldClassifier:
-    from paleoannot.field_of_study.classifier import FieldClassifier
-
-    return FieldClassifier.load()
