@@ -1,21 +1,27 @@
 """Leave-one-out accuracy of the matcher beside plain rapidfuzz, and its speed.
 
-    python benchmarks/matching.py TABLES [--misses FIELD]
+    python benchmarks/matching.py TABLES [--misses FIELD] [--lipd FOLDER]
 
-TABLES is the folder of LiPDverse's vocabulary tables.
+TABLES is the folder of LiPDverse's vocabulary tables. With --lipd, tables' profiles are measured instead.
 """
 
 import argparse
 import statistics
 import time
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 
 from rapidfuzz import fuzz, process, utils
 
 from paleoannot import names
+from paleoannot.columns.profile import entry_of, read_table
+from paleoannot.columns.quantities import archive_of, term_of
+from paleoannot.errors import PaleoannotError
+from paleoannot.lipd import find_files, read
 from paleoannot.vocabulary import Vocabulary, is_marker
-from paleoannot.vocabulary.building.sources import TABLES, read_table
+from paleoannot.vocabulary.building.sources import TABLES
+from paleoannot.vocabulary.building.sources import read_table as read_terms
 from paleoannot.vocabulary.lexicon import Lexicon
 from paleoannot.vocabulary.matcher import Matcher
 from paleoannot.vocabulary.spelling import letters
@@ -23,7 +29,7 @@ from paleoannot.vocabulary.spelling import letters
 
 def listed_synonyms(table: Path) -> dict[str, set[str]]:
     """Each synonym's terms. A synonym that is itself a term is no test."""
-    rows = [row for row in read_table(table) if not is_marker(row.term)]
+    rows = [row for row in read_terms(table) if not is_marker(row.term)]
     terms = {row.term for row in rows}
     cases = defaultdict(set)
     for row in rows:
@@ -39,6 +45,7 @@ def without(lexicon: Lexicon, text: str) -> Lexicon:
         lexicon.terms,
         [synonym for synonym in lexicon.synonyms if letters(synonym.via) != gone],
         [(label, term) for label, term in lexicon.labels if letters(label) != gone],
+        lexicon.compiled,
     )
 
 
@@ -60,9 +67,7 @@ def leave_one_out(tables: Path, show_misses: str | None) -> None:
         hits, safe, other = [0, 0, 0, 0], 0, 0
         for text, wanted in cases.items():
             lexicon = without(vocabulary.matcher(field).lexicon, text)
-            matches = Matcher(field, lexicon, lambda units: vocabulary.standard(names.UNITS, units)).match(
-                text
-            )
+            matches = Matcher(field, lexicon, vocabulary.matcher(names.UNITS).understand).match(text)
             ours, plain = [match.term for match in matches], plain_rapidfuzz(lexicon, text)
             for place, top in enumerate([ours[:1], ours[:5], plain[:1], plain[:5]]):
                 hits[place] += bool(wanted.intersection(top))
@@ -95,10 +100,36 @@ def speed(tables: Path) -> None:
         print(f"| {field} | {len(times)} | {first:.0f} | {median:.2f} | {tail:.2f} | {max(rest):.1f} |")
 
 
+def profiles(folder: Path) -> None:
+    """The time to profile each table, and the units that it points to when the units are hidden."""
+    tables = []
+    for path in find_files([folder]):
+        with suppress(PaleoannotError):
+            dataset = read(path)
+            archive = archive_of(dataset)
+            tables += (([*map(entry_of, each.columns)], archive, each.is_chron) for each in dataset.tables)
+    start = time.process_time()
+    count = sum(len(read_table(*table).columns) for table in tables)
+    print(f"{count} columns, {1000 * (time.process_time() - start) / count:.2f} ms each")
+    found = defaultdict(list)
+    for entries, archive, is_chron in tables:
+        hidden = read_table([entry._replace(units="") for entry in entries], archive, is_chron)
+        for entry, column in zip(entries, hidden.columns, strict=True):
+            units = term_of(names.UNITS, entry.units)
+            if units not in ("", "unitless") and column.shape.has_numbers:
+                found[column.units_basis if column.units else "none"].append(column.units == units)
+    for basis, hits in sorted(found.items()):
+        print(f"{basis}: {len(hits)} columns, {statistics.mean(hits):.3f} as in the file")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("tables", type=Path)
     parser.add_argument("--misses", metavar="FIELD", help="list this field's synonyms outside the top five")
+    parser.add_argument("--lipd", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
-    speed(arguments.tables)  # first, so that it is not charged for collecting the other's garbage
-    leave_one_out(arguments.tables, arguments.misses)
+    if arguments.lipd:
+        profiles(arguments.lipd)
+    else:
+        speed(arguments.tables)  # first, so that it is not charged for collecting the other's garbage
+        leave_one_out(arguments.tables, arguments.misses)

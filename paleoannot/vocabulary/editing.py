@@ -6,9 +6,8 @@ from paleoannot import names
 from paleoannot.errors import PaleoannotError
 from paleoannot.text import printable
 from paleoannot.vocabulary.local import Addition, read_additions, write_additions
-from paleoannot.vocabulary.matcher import LONGEST
 from paleoannot.vocabulary.matches import is_marker
-from paleoannot.vocabulary.spelling import clean
+from paleoannot.vocabulary.spelling import LONGEST, clean
 from paleoannot.vocabulary.store import user_folder
 from paleoannot.vocabulary.vocabulary import forget_loaded, load_vocabulary
 
