@@ -1,6 +1,7 @@
 import pytest
 
 import paleoannot
+from paleoannot.checks.read_back import load_with_pylipd
 from paleoannot.editing.citations import read_citations
 from paleoannot.errors import PaleoannotError
 from tests.lipd_files import make_lipd
@@ -146,3 +147,12 @@ def test_a_paste_fills_its_neighbours_and_a_title_stays_a_title(tmp_path):
     ):
         record.edit("pub1.title", title)
         assert record.get("pub1.title") == title
+
+
+def test_pylipd_makes_usable_bibtex_of_a_publication_that_we_write(tmp_path, monkeypatch):
+    record = paleoannot.open(make_lipd(tmp_path / "a.lpd", pub=None))
+    record.add_publication("Aa, B., 2003. A bog. Boreas 42, 71-76.")
+    loaded = load_with_pylipd(record.save().path)
+    monkeypatch.setattr("pylipd.lipd.crossref.get_bib", lambda doi: (False, None))  # It would go online.
+    [entry], _ = loaded.get_bibtex(save=False)
+    assert entry.startswith("@article{aa2003abog,")
