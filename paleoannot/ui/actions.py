@@ -26,54 +26,50 @@ class Action(NamedTuple):
     keys: str  # Textual's names, between commas. Empty if it is only in the palette.
     label: str
     help: str
+    cli: str = ""  # The command that does the same without the app.
     group: str = "Commands"
     run: Callable[[Workbench], object] | None = None
     when: Callable[[Workbench], object] | None = None
 
 
-_GROUPS = {
-    "Moving": [
-        ("up", "up,k", "up", "Go to the row or option above"),
-        ("down", "down,j", "down", "Go to the row or option below"),
-        ("previous_column", "left", "previous", "Go to the previous question, cell or section"),
-        ("next_column", "right", "next", "Go to the next question, cell or section"),
-        ("page_up", "pageup", "page up", "Go up a page"),
-        ("page_down", "pagedown", "page down", "Go down a page"),
-        ("first", "home", "first", "Go to the first row"),
-        ("last", "end", "last", "Go to the last row"),
-        ("next_tab", "tab", "next tab", "Show the next tab, or the next table of a spreadsheet"),
-        ("previous_tab", "shift+tab", "previous tab", "Show the one before"),
-        ("next_open", "n", "next open", "Go to the next thing that needs you"),
-        ("next_file", "right_square_bracket", "next file", "Work on the next file, or show the next sheet"),
-        ("previous_file", "left_square_bracket", "previous file", "Work on the one before"),
-        ("close", "escape", "back", "Go back: close what is open, then drop the selection and the filter"),
-    ],
-    "Selecting": [
-        ("select", "space", "select", "Select this row, or let it go"),
-        ("select_all", "a", "all", "Select every row, or none"),
-        ("filter", "f", "filter", "Show only the files and columns that match a filter"),
-        ("unfold", "o", "open group", "Open a group to see its members, or close it"),
-        ("order", "O", "order", "Put the rows in the next order"),
-    ],
+_GROUPS: dict[str, list[tuple[str, str, str, str]]] = {
     "Answering": [
-        ("accept", "enter", "take", "Take or open what is highlighted. With no sure answer, move on"),
+        ("accept", "enter", "take", "Take or open what is highlighted; else move on"),
         ("pick", "1,2,3,4,5,6,7,8,9,0", "choose", "Take the option with that number"),
-        ("search", "slash", "search", "Search the terms, or type your own answer. In a list, filter"),
+        ("search", "slash", "search", "Search the terms, or type an answer. In a list, filter"),
         ("none_applies", "minus", "none applies", "Answer that none applies"),
         ("not_known", "exclamation_mark", "not known", "Answer that it is not known"),
-        ("keep", "equals_sign", "keep as written", "Keep what is written, as it is"),
+        ("keep", "equals_sign", "keep as written", "Keep what is written"),
         ("clear", "x,delete", "clear", "Clear this field, or leave this out"),
-        (
-            "remove",
-            "X",
-            "remove",
-            "Remove this interpretation, publication or grant, or leave out this table",
-        ),
-        ("add", "plus", "add", "Add an interpretation to a column, or a table to a file"),
-        ("edit", "e", "edit", "Edit every field of this column and its data set, or this heading"),
+        ("remove", "X", "remove", "Remove this interpretation, publication, grant or table"),
+        ("add", "plus", "add", "Add an interpretation or a table"),
+        ("edit", "e", "edit", "Edit any field of this column or data set"),
         ("mend", "m", "mend", "Mend what needs no judgement"),
         ("move_earlier", "less_than_sign", "earlier", "Move this publication, grant or interpretation up"),
         ("move_later", "greater_than_sign", "later", "Move it down"),
+    ],
+    "Selecting": [
+        ("select", "space", "select", "Select this row, or let it go"),
+        ("select_all", "a", "select all", "Select every row, or none"),
+        ("filter", "f", "filter", "Show only what matches a filter"),
+        ("unfold", "o", "open group", "Open a group, or close it"),
+        ("order", "O", "order", "Put the rows in another order"),
+    ],
+    "Moving": [
+        ("up", "up,k", "up", "The row or option above"),
+        ("down", "down,j", "down", "The row or option below"),
+        ("previous_column", "left", "previous", "The previous question, cell or section"),
+        ("next_column", "right", "next", "The next question, cell or section"),
+        ("page_up", "pageup", "page up", "A page up"),
+        ("page_down", "pagedown", "page down", "A page down"),
+        ("first", "home", "first", "The first row"),
+        ("last", "end", "last", "The last row"),
+        ("next_tab", "tab", "next tab", "The next tab, table or field"),
+        ("previous_tab", "shift+tab", "previous tab", "The one before"),
+        ("next_open", "n", "next open", "The next question that needs you"),
+        ("next_file", "right_square_bracket", "next file", "The next file or sheet"),
+        ("previous_file", "left_square_bracket", "previous file", "The one before"),
+        ("close", "escape", "back", "Back: close what is open, then drop the selection and the filter"),
     ],
     "In the preview of a spreadsheet": [
         ("toggle_header", "h", "header", "Take this row into the header, or out of it"),
@@ -94,7 +90,7 @@ _GROUPS = {
         ("quit", "q,ctrl+c,ctrl+q", "quit", "Quit, asking first if anything is unsaved"),
     ],
 }
-ACTIONS = {each[0]: Action(*each, group=group) for group, rows in _GROUPS.items() for each in rows}
+ACTIONS = {each[0]: Action(*each, "", group) for group, rows in _GROUPS.items() for each in rows}
 
 # Names that settings may hold from earlier versions, by the action that now does the job.
 _FORMER_NAMES = {
@@ -104,6 +100,7 @@ _FORMER_NAMES = {
     "checklist": "next_standard previous_standard own_standard",
     "clear": "drop_column forget_verdict",
     "close": "overview clear_filter leave_preview",
+    "duplicates": "same",
     "edit": "column_form dataset_form heading go_to_field edit_left edit_right cite",
     "filter": "filter_by",
     "first": "first_row",
@@ -129,15 +126,24 @@ _NEEDED_IN_A_BOX = ("accept", "close", "up", "down", "quit")  # Where letters ar
 
 
 def command(
-    name: str, label: str, help: str, keys: str = "", when: Callable[[Workbench], object] | None = None
+    name: str,
+    label: str,
+    help: str,
+    keys: str = "",
+    cli: str = "",
+    when: Callable[[Workbench], object] | None = None,
 ) -> Callable[[Run], Run]:
     """Make `function(bench)`, which may be async, an action of the workbench."""
 
     def register(function: Run) -> Run:
-        ACTIONS[name] = Action(name, keys, label, help, run=function, when=when)
+        ACTIONS[name] = Action(name, keys, label, help, cli, run=function, when=when)
         return function
 
     return register
+
+
+def has_a_file(bench: Workbench) -> object:
+    return bench.place
 
 
 @cache
@@ -177,4 +183,4 @@ class Keymap:
     def shown(self, name: str) -> list[str]:
         """Enter is spelled out, since its sign is unknown to many and missing from some fonts."""
         keys = [key if key == "enter" else format_key(key) for key in self.keys(name)]
-        return [f"{keys[0]}-{keys[-1]}"] if name == "pick" else keys
+        return [f"{keys[0]}-{keys[-1]}"] if name == "pick" else [key.replace("^", "ctrl+") for key in keys]

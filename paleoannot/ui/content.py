@@ -147,8 +147,8 @@ def beside(left: Lines, right: Lines, width: int, gap: Part = "") -> Lines:
 
 
 def bar(share: float, width: int) -> str:
-    eighths = round(share * width * 8)
-    return ("█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8]).ljust(width)[:width]
+    halves = round(share * width * 2)
+    return ("━" * (halves // 2) + "╸" * (halves % 2)).ljust(width)[:width]
 
 
 def percent(share: float) -> str:

@@ -50,8 +50,8 @@ class Dialog(KeyScreen):
 
     def draw(self, width: int, height: int) -> Lines:
         wide, tall = min(width, self.most_width), min(height, self.most_height or height)
-        foot = self.foot(wide - 4)
         body = self.body(wide - 4, max(tall - 3, 1))
+        foot = self.foot(wide - 4)
         tall = tall if self.most_height else min(len(body) + len(foot) + 3, height)
         inside = [*padded(body, tall - 2 - len(foot)), *foot]
         box = framed(inside, wide, tall, (self.heading, "bold"), foot=("", self.position()), is_active=True)
@@ -84,7 +84,7 @@ class Entry(NamedTuple):
 class Menu(Dialog):
     """A question with numbered answers. None is highlighted at first, so holding `enter` decides nothing."""
 
-    most_width, most_height = 72, 0
+    most_width, most_height = 78, 0
 
     def __init__(self, heading: str, texts: Sequence[Part], *entries: Entry) -> None:
         super().__init__(heading)
@@ -99,10 +99,10 @@ class Menu(Dialog):
     def body(self, width: int, height: int) -> Lines:
         entries = self.entries.items
         rows = self.entries.lines(
-            lambda n, _: keyed(str((n + 1) % 10), entries[n].label), width, len(entries)
+            lambda n, _: keyed(str((n + 1) % 10), entries[n].label), width, min(len(entries), height)
         )
         texts = [each for text in self._texts for each in (BLANK, *wrapped(text, width, 6))]
-        return [*texts[: max(height - len(rows) - 2, 0)], BLANK, *rows]
+        return [*texts[: max(height - len(rows) - 2, 0)], BLANK, *rows][-height:]
 
     async def do_pick(self, number: int) -> None:
         if 0 < number <= len(self.entries.items):
@@ -138,6 +138,7 @@ class Page(Dialog):
 class Item(NamedTuple):
     label: Content
     then: Then
+    about: str = ""  # Shown under the list, and searched too.
 
 
 class Chooser(Dialog):
@@ -160,15 +161,20 @@ class Chooser(Dialog):
         return self.rows.position()
 
     def body(self, width: int, height: int) -> Lines:
-        rows = self.rows.lines(lambda index, _: self.rows.items[index].label, width, height - 2)
-        return [self.box.line(width), rule(width), *(rows or [line(("Nothing matches.", MUTED))])]
+        item = self.rows.current
+        about = item.about or item.label.plain * (item.label.cell_length + 2 > width) if item else ""
+        below = [rule(width), *padded(wrapped(about, width, 2), 2)] if height > 8 else []
+        room = max(height - 2 - len(below), 1)
+        rows = self.rows.lines(lambda index, _: self.rows.items[index].label, width, room)
+        return [self.box.line(width), rule(width), *padded(rows or [line(("Nothing matches.", MUTED))], room), *below]
 
     def text_changed(self) -> None:
         """The earlier the first word stands in a row, the higher the row."""
         words = self.box.value.casefold().split()
-        found = [item for item in self.items if all(word in item.label.plain.casefold() for word in words)]
-        found.sort(key=lambda item: item.label.plain.casefold().find("".join(words[:1])))
-        self.rows = Rows(found)
+        texts = ((f"{item.label.plain} {item.about}".casefold(), item) for item in self.items)
+        found = [(text, item) for text, item in texts if all(word in text for word in words)]
+        found.sort(key=lambda each: (" ".join(words) not in each[0], each[0].find("".join(words[:1]))))
+        self.rows = Rows([item for _, item in found])
 
     async def do_accept(self) -> None:
         if self.rows.current:
@@ -295,5 +301,3 @@ async def show_page(app: BaseApp, heading: str, texts: Sequence[Part]) -> None:
     await app.push_screen(Page(heading, lambda width: paragraphs(texts, width, indent=2)))
 
 
-def labelled(label: Part, width: int, text: Part) -> Content:
-    return line(fit(label, width - 1), " ", text)

@@ -12,6 +12,7 @@ from paleoannot.ui.content import INK, MUTED, RULE, Lines, line
 
 Floats = NDArray[np.float64]
 Dots = NDArray[np.bool_]
+Mark = tuple[str, str]  # A sign and its style.
 
 _DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))  # By row and column within a cell.
 _LEAST_WIDTH = 16
@@ -27,6 +28,7 @@ class Trace(NamedTuple):
     kind: Literal["line", "points", "marks", "band"] = "line"
     style: str = INK
     upper: ArrayLike | None = None
+    sign: str = "●"  # Of its marks.
 
 
 def plot(traces: Sequence[Trace], width: int, height: int, axis: str = "", downward: bool = False) -> Lines:
@@ -42,12 +44,12 @@ def plot(traces: Sequence[Trace], width: int, height: int, axis: str = "", downw
     labels = {row: short_number(_between(top, bottom, row / (rows - 1))) for row in ticks}
     margin = max(map(len, labels.values()))
     cells = max(width - margin - 1, 2)
-    layers, marks = [], dict[tuple[int, int], str]()
+    layers, marks = [], dict[tuple[int, int], Mark]()
     for trace, values in drawn:
         across, down = _scaled(values[0], left, right, 2 * cells), _scaled(values[1:], top, bottom, 4 * rows)
         if trace.kind == "marks":
             marks |= {
-                (round(y) // 4, round(x) // 2): trace.style for x, y in zip(across, down[0], strict=True)
+                (round(y) // 4, round(x) // 2): (trace.sign, trace.style) for x, y in zip(across, down[0], strict=True)
             }
         layers += _layers(trace, across, down, (4 * rows, 2 * cells))
     body = [
@@ -57,19 +59,19 @@ def plot(traces: Sequence[Trace], width: int, height: int, axis: str = "", downw
     return [*body, line(" " * (margin + 1), (_axis(left, right, axis, cells), MUTED))]
 
 
-def braille(layers: Sequence[tuple[Dots, str]], marks: Mapping[tuple[int, int], str]) -> Lines:
+def braille(layers: Sequence[tuple[Dots, str]], marks: Mapping[tuple[int, int], Mark]) -> Lines:
     """Grids of dots, four to a line and two to a cell. A cell shows only the last layer that is in it.
 
-    `marks` are the styles of round marks, by line and cell.
+    `marks` are by line and cell.
     """
     rows, cells = layers[0][0].shape[0] // 4, layers[0][0].shape[1] // 2
     codes, owners = np.zeros((rows, cells), dtype=int), np.zeros((rows, cells), dtype=int)
     for number, (dots, _) in enumerate(layers):
         own = np.einsum("ayxb,yb->ax", dots.reshape(rows, 4, cells, 2), _DOTS)
         codes, owners = np.where(own, own + 0x2800, codes), np.where(own, number, owners)
-    names = [*(style for _, style in layers), *dict.fromkeys(marks.values())]
-    for place, style in marks.items():
-        codes[place], owners[place] = ord("●"), names.index(style)
+    names = [*(style for _, style in layers), *dict.fromkeys(style for _, style in marks.values())]
+    for place, (sign, style) in marks.items():
+        codes[place], owners[place] = ord(sign), names.index(style)
     lines = []
     for row, styles in zip(np.where(codes, codes, 32).tolist(), owners.tolist(), strict=True):
         text, parts, done = "".join(map(chr, row)), [], 0

@@ -56,8 +56,9 @@ class KeyScreen(Screen[None], inherit_bindings=False):
         """A key or a paste has changed the text of the box."""
 
     def draw(self, width: int, height: int) -> Lines:
+        body = padded(self.body(width, height - 1), height - 1)
         foot = [line(" ", each) for each in self.foot(width - 2)]
-        return [*padded(self.body(width, height - 1), height - 1)[: max(height - len(foot), 0)], *foot]
+        return [*body[: max(height - len(foot), 0)], *foot]
 
     def redraw(self) -> None:
         """Called after every key."""
@@ -71,7 +72,11 @@ class KeyScreen(Screen[None], inherit_bindings=False):
         self.message = line((message, style))
 
     def key_for(self, action: str) -> str:
-        return next(iter(self.main.keymap.shown(action)), ":")
+        """While letters are text, one that is no letter."""
+        keys = self.main.keymap.shown(action)
+        if action == "pick":
+            return "1,2…"
+        return next((key for key in keys if not (self.box and len(key) == 1 and key.isalpha())), ":")
 
     def hint(self, action: str, label: str = "") -> Content:
         return keyed(self.key_for(action), label or ACTIONS[action].label)
@@ -91,8 +96,10 @@ class KeyScreen(Screen[None], inherit_bindings=False):
         elif isinstance(event, events.Key):
             for action in self.main.keymap.actions(event.key, event.character):
                 if method := self.handler(action):
-                    keys = self.main.keymap.keys(action)
-                    await run(partial(method, keys.index(event.key) + 1) if action == "pick" else method)
+                    if action == "pick":
+                        keys = self.main.keymap.keys(action)
+                        method = partial(method, keys.index(event.key if event.key in keys else str(event.character)) + 1)
+                    await run(method)
                     return
 
     def foot(self, width: int) -> Lines:

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from paleoannot import names
+from paleoannot.checks.standards.loading import bundled_names
 from paleoannot.errors import PaleoannotError
 from paleoannot.importing.describing import NEEDED
 from paleoannot.importing.new_file import NAME, NewFile, file_name
@@ -20,11 +21,12 @@ from paleoannot.ui.screen import Hints
 from paleoannot.ui.textbox import Completer, paths_starting
 from paleoannot.vocabulary import load_vocabulary
 
-_CITATION, _FILE = Address("", "pub"), Address("", "file")
+_CITATION, _FILE, _DESTINATION = (Address("", name) for name in ("pub", "file", "destination"))
 _ESSENTIALS = (
     *map(Address.parse, (names.ARCHIVE, "geo.siteName", "geo.latitude", "geo.longitude", "geo.elevation")),
     _CITATION,
     *map(Address.parse, ("pub1.author", "pub1.year", "pub1.title", "pub1.journal", "pub1.doi")),
+    _DESTINATION,
     NAME,
     _FILE,
 )
@@ -43,7 +45,7 @@ class NewFileForm(Form):
         self.new, self._target, self._is_named, self._then = new, target, is_named, then
         folder = new.tables[0].source.path.parent
         self._beside = {path.name: path for end in ("bib", "ris") for path in sorted(folder.glob(f"*.{end}"))}
-        super().__init__(heading, self._next_needed(-1))
+        super().__init__(heading, self._next_empty(-1))
 
     @property
     def path(self) -> Path:
@@ -74,6 +76,9 @@ class NewFileForm(Form):
             texts = [f"Enter writes {counted(len(self.new.tables), 'table')} of {columns} to this file."]
         return [*texts, *((f"Note: {remark}.", MUTED) for remark in self.new.remarks)]
 
+    def known(self, address: Address) -> Sequence[str]:
+        return bundled_names() if address == _DESTINATION else super().known(address)
+
     def completer(self, address: Address) -> Completer:
         if address.is_whole_item:
             return lambda typed: (
@@ -94,18 +99,19 @@ class NewFileForm(Form):
     def cite(self, text: str) -> None:
         item = self.section.item
         self.new.set(item if item and item.field == "pub" else _CITATION, text)
-        self.go_to(self._next_needed(self.fields.cursor) if self.address == _CITATION else self.address)
+        self.go_to(self._next_empty(self.fields.cursor) if self.address == _CITATION else self.address)
 
     def hints(self) -> Hints:
-        last = {"accept": "write the file"} if self.box and self.address == _FILE else {}
-        return {**super().hints(), **last, **({} if self.box else {"save": "write the file"})}
+        if self.box and self.address == _FILE:
+            return {"accept": "write the file", "previous_tab": "previous"}
+        return {"accept": "", "save": "write the file"} | super().hints() | {"save": "write the file"}
 
     async def do_accept(self) -> None:
         if self.box and self.address == _FILE:
             await self.do_save()
-        elif self.box and self.box.value and self.address == _CITATION:
+        elif self.box and not self.sections.cursor:
             if self.commit():
-                self.go_to(self._next_needed(self.fields.cursor))
+                self.go_to(self._next_empty(self.fields.cursor))
         else:
             await super().do_accept()
 
@@ -126,10 +132,11 @@ class NewFileForm(Form):
         self.main.workspace.settle([path])
         await self.do_close(partial(self._then, path))
 
-    def _next_needed(self, after: int) -> Address:
-        needed = [each for each in _ESSENTIALS[after + 1 :] if each.name in self.new.missing]
-        is_uncited = needed and needed[0].field == "pub.author" and after < _ESSENTIALS.index(_CITATION)
-        return _CITATION if is_uncited else next(iter(needed), NAME)
+    def _next_empty(self, after: int) -> Address:
+        """What is filled in is passed over, and so is the paper if it is whole."""
+        has_paper = not any(name.startswith("pub") for name in self.new.missing)
+        later = (each for each in _ESSENTIALS[after + 1 :] if not (has_paper and each.field.startswith("pub")))
+        return next((each for each in later if each == _CITATION or not self.value(each)), _FILE)
 
     @staticmethod
     def _archive(text: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from paleoannot import names
-from paleoannot.columns.renaming import consequence
+from paleoannot.checks.standards.needs import options_for
+from paleoannot.columns.blockers import blocker
 from paleoannot.editing.edits import Edit, current_value, is_standard, make_edit
 from paleoannot.editing.setting import citation_edits, edits_to_set
 from paleoannot.editing.workspace import Step
@@ -58,6 +59,8 @@ class FileForm(Form):
     def known(self, address: Address) -> Sequence[str]:
         if address.field == names.SOURCE:
             return [column.name for column in self.dataset.paleo_columns]
+        if address.definition.type == "past" or address.field == "destination":
+            return options_for(self.dataset, address)
         return super().known(address) or ([] if address.definition.unique else self._used(address))
 
     def set_value(self, address: Address, text: str) -> None:
@@ -68,9 +71,9 @@ class FileForm(Form):
         is_list = address.field == "inCompilation"
         edits = [make_edit(target, address.field, text)] if is_list else edits_to_set(target, address, text)
         is_rename = address.field == names.NAME and self._warned != (address, text)
-        if is_rename and isinstance(target, Column) and (warning := consequence(target, edits[0].text)):
+        if is_rename and isinstance(target, Column) and (found := blocker(target, edits[0].text)):
             self._warned = address, text
-            raise PaleoannotError(f"{warning} To rename it all the same, press enter again")
+            raise PaleoannotError(f"{found.words} To rename it all the same, press enter again")
         self._do(f"{address.label}: {text or 'cleared'}", edits)
         if text and not is_standard(address.field, self.value(address), address.column.startswith("c")):
             self.say(f"“{text}” is not a standard term.", WARNING)

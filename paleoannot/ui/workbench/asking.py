@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
 from textual.content import Content
 
 from paleoannot import names
@@ -40,13 +41,14 @@ from paleoannot.ui.dialogs import Entry, Menu, Picker
 from paleoannot.ui.screen import Hints
 from paleoannot.ui.textbox import TextBox
 from paleoannot.ui.workbench.evidence import facts
-from paleoannot.ui.workbench.view import Pane
+from paleoannot.ui.workbench.view import Pane, Place
 from paleoannot.vocabulary import load_vocabulary
 
 if TYPE_CHECKING:
     from paleoannot.ui.workbench.screen import Workbench
 
 _BAR_WIDTH = 6
+_SAMPLE = 6
 _PAUSE_SECONDS = 0.03
 _WHILE_SEARCHING = ("accept", "up", "down", "close")
 
@@ -60,13 +62,26 @@ class Asking:
         self.search: TextBox | None = None
         self._offer: Offer | None = None  # Until it is needed.
         self._moved_to: int | None = None
+        self._places: Sequence[Place] = ()  # All that the answer is for, if the question holds only some.
 
     def show(self, question: Question | None, members: Sequence[Member] = ()) -> None:
         is_same = question and self.question and question.key == self.question.key
         is_kept = question is self.question or (is_same and (self.search or self._moved_to is not None))
         self.question, self.members = question, members or (question.members if question else ())
+        self._places = ()
         if not is_kept:  # Files that are read meanwhile must not disturb a choice.
             self.do_close()
+
+    def show_field(self, field: str, places: Sequence[Place], item: int) -> None:
+        """Of any columns. A few stand for many until they are answered, so that looking reads few files."""
+        self.show(self._session.question_about(field, places[:_SAMPLE], item))
+        self._places = places if places[_SAMPLE:] else ()
+
+    async def _whole(self) -> Question | None:
+        if self.question and self._places:
+            await self._bench.announce(f"Reading {len(self._places):,} columns")
+            self.show(self._session.question_about(self.question.field, self._places, self.question.item))
+        return self.question
 
     @property
     def offer(self) -> Offer:
@@ -142,10 +157,10 @@ class Asking:
     async def do_clear(self) -> None:
         await self.answer(CLEAR)
 
-    def do_remove(self) -> None:
-        if not (self.question and self.question.field in names.INTERPRETATION_FIELDS):
-            raise PaleoannotError("Only an interpretation can be removed here. Go to one of its fields.")
-        self._done(self.question, self._session.remove_interpretation(self.question))
+    async def do_remove(self) -> None:
+        if not ((question := await self._whole()) and question.field in names.INTERPRETATION_FIELDS):
+            raise PaleoannotError("Go to a field of the interpretation. The commands remove a column.")
+        self._done(question, self._session.remove_interpretation(question))
 
     async def do_select(self) -> None:
         """Say which columns are interpreted, one by one."""
@@ -164,7 +179,7 @@ class Asking:
 
     async def answer(self, option: Choice) -> None:
         """A rename with a consequence is made only for the columns that the user then selects."""
-        if not (question := self.question):
+        if not (question := await self._whole()):
             return
         members = self.members
         warnings = self._session.warnings(question, option, members)
@@ -219,7 +234,7 @@ class Asking:
         )
         keys = [key for key in keys if key != "keep" or question.text]
         keys = ["select"] if question.kind == "interpreted" else [*keys, "search"]
-        labels = {"keep": "keep", "search": "other", "select": "choose column by column"}
+        labels = {"keep": "keep", "search": "type", "select": "choose column by column"}
         foot = joined((self._bench.hint(key, labels.get(key, "")) for key in keys), "  ")
         return Pane((question.title, "bold"), lines, foot="" if self.search else foot)
 
@@ -227,32 +242,39 @@ class Asking:
         return self.offer
 
     def _subject(self, question: Question, width: int) -> Content:
-        files, count = {member.path for member in self.members}, len(self.members)
+        paths = [path for path, _ in self._places or self.members]
+        files, count = {*paths}, len(paths)
         reach = f"{count:,} columns" * (count > 1) + f" in {len(files):,} files" * (len(files) > 1)
         written = line((", written ", MUTED), question.text) if question.text not in question.about else ""
         return spread(line((question.about, ACCENT), written), (reach, WARNING), width)
 
     def _options(self, width: int, height: int, is_active: bool) -> Lines:
-        options = self.offer.options
+        """A long label takes a second line if there is room, since its end may tell it from the next."""
+        options, is_sure = self.offer.options, self.offer.sure and not self.search
         labels = [option.label for option in options]
-        has_odds = any(option.probability for option in options)
-        room = min(
-            max(map(len, labels), default=0), width - 3 - (_BAR_WIDTH + 6) * has_odds - 5 * self.offer.sure
-        )
-        rows = []
+        longest = max(map(cell_len, labels), default=0)
+        odds = 5 * any(option.probability for option in options)
+        bars = (_BAR_WIDTH + 1) * bool(odds and longest + odds + _BAR_WIDTH + 9 <= width)
+        room = max(min(longest, width - 3 - odds - bars - 5 * is_sure), 4)
+        rows, first = [], 0
         for index, option in enumerate(options):
-            is_here, odds = index == self.cursor and is_active, option.probability
+            is_here, share = index == self.cursor and is_active, option.probability
+            label = option.label if 2 * len(options) <= height else abridged(option.label, room, labels)
+            start, *rest = wrapped(label, room, 2) or [BLANK]
             row = line(
                 ("▸" if is_here else " ", ACCENT),
-                (" " if self.search else f"{(index + 1) % 10} " if index < 10 else "  ", ACCENT),
-                fit(abridged(option.label, room, labels), room),
-                line(" ", (bar(odds, _BAR_WIDTH), INK), " ", percent(odds)) if odds else " " * 12 * has_odds,
-                (" sure" if self.offer.sure and not (index or self.search) else "", f"bold {GOOD}"),
+                ("" if self.search else f"{(index + 1) % 10}" if index < 10 else " ", ACCENT),
+                " ",
+                fit(start, room),
+                (f" {bar(share or 0, _BAR_WIDTH)}" * bool(bars), INK),
+                (f" {percent(share)}" if share else " " * odds, MUTED * (index > 0)),
+                (" sure" * (is_sure and not index), f"bold {GOOD}"),
             )
             if option.note and (option.warns or row.cell_length + len(option.note) < width):
                 row = line(row, (f" {option.note}", WARNING if option.warns else MUTED))
-            rows.append(highlighted(row, width) if is_here else row)
-        first = max((self.cursor or 0) + 1 - height, 0)
+            own = [row, *(line("     ", each) for each in rest)]
+            rows += [highlighted(each, width) for each in own] if is_here else own
+            first = max(len(rows) - height, 0) if is_here else first
         return rows[first : first + height]
 
     def _meaning(self, question: Question) -> Content:
@@ -261,25 +283,15 @@ class Asking:
         if self.cursor is None:
             if offer.blocker:
                 return line((f"Not sure: {offer.blocker}", WARNING))
-            if need := question.leader.cell.need:
-                return line((need, MUTED))
-            advice = (
-                "Not sure. Press a number to choose." if offer.options else "Press / and type the answer."
-            )
-            return line(("" if self.search else advice, MUTED))
-        option = offer.options[self.cursor]
-        parts = [
-            option.label * (len(option.label) > 24),
-            option.note,
-            "" if self.cursor else offer.blocker or offer.reason,
-        ]
+            advice = "Press a number to choose." if offer.options else "Press / and type the answer."
+            return line((question.leader.cell.need or advice * (not self.search), MUTED))
+        option, gloss, past = offer.options[self.cursor], "", ""
         if question.field in vocabulary.fields and vocabulary.is_term(question.field, option.value):
             described = vocabulary.describe(question.field, option.value)
-            parts += [
-                described.gloss.rstrip("."),
-                f"PaST: {described.past_name}" if described.past_id else "",
-            ]
-        return joined((part, WARNING if option.warns else MUTED) for part in dict.fromkeys(parts))
+            gloss, past = described.gloss.rstrip("."), f"PaST: {described.past_name}" * bool(described.past_id)
+        why = option.note or ("" if self.cursor else offer.blocker or offer.reason)
+        parts = (why, gloss, past) if option.warns else (gloss, why, past)
+        return joined((part, WARNING if option.warns else MUTED) for part in parts)
 
     def _context(self, question: Question, width: int, height: int) -> Lines:
         """A group's members, or all that one column says so far."""

@@ -15,6 +15,7 @@ from paleoannot.ui.tuning import keep_loaded
 from paleoannot.ui.workbench.open_files import OpenFiles
 
 _SLICE_SECONDS = 0.003
+_SHOW_SECONDS = 0.5
 _QUIET_SECONDS = 0.25  # Edited files are read again once the keys pause for so long.
 
 
@@ -89,12 +90,7 @@ class Background:
                     self._is_comparing = True
                     self._app.run_worker(self._compare())
                 if compilation.unread:
-                    batch = compilation.next_batch(self._first())
-                    await asyncio.to_thread(batch.run)
-                    await in_slices(compilation.absorb(batch))
-                    if len(batch.marks) > 1:
-                        keep_loaded()  # Results pile up by the million and are seldom garbage.
-                    self._app.redraw()
+                    await self._read_some()
                 else:
                     self._woken.clear()
                     if not self.is_behind:
@@ -102,6 +98,21 @@ class Background:
                         self._is_idle.set()
         finally:
             self._is_idle.set()
+
+    async def _read_some(self) -> None:
+        """What has been read is shown while the rest of the batch is under way."""
+        compilation, done = self._files.compilation, 0
+        batch = compilation.next_batch(self._first())
+        reading = asyncio.ensure_future(_unless_quitting(lambda: batch.found.extend(batch.results())))
+        while not reading.done() or done < len(batch.found):
+            await asyncio.wait([reading], timeout=_SHOW_SECONDS)
+            found = batch.found[done:]
+            await in_slices(compilation.absorb(batch, found))
+            await in_slices(self._files.session.queue.regroup())
+            if (done := done + len(found)) > 1:
+                keep_loaded()  # Results pile up by the million and are seldom garbage.
+            self._app.redraw()
+        reading.result()
 
     def _is_busy(self) -> bool:
         """With keys, which a thread would slow, or with a job that the user is waiting for."""

@@ -169,7 +169,7 @@ class ChangesView(View[Row]):
             lines = facts(told.items(), width, 3)
         elif isinstance(change, tuple) and isinstance(change[0], Path):
             lines = wrapped((f"{self.files.label(change[0])}: {change[1]}", WARNING), width)
-        total = f"{counted(sum(found.counts.values()), 'change')} to {counted(len(found.counts), 'file')}"
+        total = f"To be saved in {counted(len(found.counts), 'file')}"
         return Pane((total, "bold"), [*lines, *[BLANK] * bool(lines), *paragraphs([(_ALWAYS, MUTED)], width)])
 
     def hints(self) -> Hints:
@@ -186,9 +186,6 @@ class ChangesView(View[Row]):
     def can(self, action: str) -> bool:
         is_idle = action in ("accept", "unfold", "order", "save_elsewhere") and not self.rows.items
         return not is_idle
-
-    def parts(self) -> tuple[object, ...]:
-        return self, self.rows
 
     def do_unfold(self) -> None:
         row = self.rows.current
@@ -245,8 +242,8 @@ class ChangesView(View[Row]):
         self.files.replace({path: copy for path in done if (copy := targets[path])})
         self.rows.selected.clear()
         written = [saved for saved in done.values() if saved.changes]
-        where = written[0].path if len(written) == 1 else counted(len(written), "file")
-        report = f"Saved {counted(sum(len(saved.changes) for saved in written), 'change')} to {where}."
+        where = written[0].path.name if len(written) == 1 else counted(len(written), "file")
+        report = f"Saved {where}." if written else "Nothing had to be written."
         warnings = [text for saved in done.values() for text in saved.warnings]
         app.farewell += [*[report] * bool(written), *warnings[:_PROBLEMS_AT_EXIT]]
         if failures := [(str(error), ERROR) for _, error in results if isinstance(error, PaleoannotError)]:

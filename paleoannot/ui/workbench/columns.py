@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partialmethod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,10 +26,10 @@ if TYPE_CHECKING:
 
 # Each field's width. Those that do not fit scroll sideways.
 _FIELDS = {
-    names.NAME: 16,
-    names.UNITS: 12,
-    names.PROXY: 13,
-    names.VARIABLE: 16,
+    names.NAME: 14,
+    names.UNITS: 11,
+    names.PROXY: 11,
+    names.VARIABLE: 15,
     names.DETAIL: 14,
     names.SEASON: 11,
     names.DIRECTION: 11,
@@ -45,8 +45,8 @@ class ColumnsView(View[Row]):
         "Each row is a column, and the arrows go from cell to cell. A number, -, ! or x answers the cell at "
         "once, and enter opens it to search or to highlight an option. Select several rows first, and one "
         "answer serves them all.\n\n"
-        "An arrow in a cell leads to a sure answer that you have yet to take. A question mark follows a "
-        "value that is not a standard term."
+        "An arrow in a cell leads to a sure answer that you have yet to take. A question mark stands "
+        "before what needs you."
     )
 
     def __init__(self, bench: Workbench) -> None:
@@ -98,7 +98,7 @@ class ColumnsView(View[Row]):
         if self.rows.items and (self._asked_for != self._wanted() or not self.asking.question):
             self._asked_for, field = self._wanted(), [*_FIELDS][self.field]
             item = self.item if field in names.INTERPRETATION_FIELDS else 0
-            self.asking.show(self.files.session.question_about(field, self.chosen_places, item))
+            self.asking.show_field(field, self.chosen_places, item)
 
     def open(self, question: Question) -> None:
         """Go to its cell, and into its options."""
@@ -136,7 +136,9 @@ class ColumnsView(View[Row]):
             "search": "filter",
             "edit": "",
             "like_columns": "copy",
+            "certify": "",
             "undo": "",
+            "save": "",
         }
 
     def can(self, action: str) -> bool:
@@ -170,15 +172,16 @@ class ColumnsView(View[Row]):
     def _answered(self, question: Question, step: Step | None) -> None:
         self.do_close()
 
-    def _layout(self, width: int) -> tuple[int, int, dict[str, int]]:
-        """The widths of the file's name, the column's heading and the fields in view."""
-        file = (
-            min(width // 5, 32)
-            if len(self.files.paths) > 1 or (self.files.is_many and not self.files.selected_files)
-            else 0
-        )
-        heading = min(max(width // 6, 14), 28)
-        room, fields = width - file - heading, [*_FIELDS.items()]
+    def _layout(self, width: int) -> tuple[dict[str, int], dict[str, int]]:
+        """The widths of what says which column a row is, and of the fields in view."""
+        has_file = self.files.is_many and len(self.files.selected_files) != 1
+        sides = {
+            "file": min(width // 5, 32) * has_file,
+            "table": 8 * (width > 100 or not has_file),
+            "column": min(max(width // 6, 16), 28),
+        }
+        sides = {name: wide for name, wide in sides.items() if wide}
+        room, fields = width - sum(sides.values()), [*_FIELDS.items()]
         self._left = min(self._left, self.field)
         while self._left < self.field and sum(w for _, w in fields[self._left : self.field + 1]) > room:
             self._left += 1
@@ -188,15 +191,11 @@ class ColumnsView(View[Row]):
                 break
             shown[field] = wide
         spare = min(max(room - sum(shown.values()), 0) // len(shown), 8)
-        return file, heading, {field: wide + spare for field, wide in shown.items()}
+        return sides, {field: wide + spare for field, wide in shown.items()}
 
     def heading(self, width: int) -> Content:
-        file, heading, fields = self._layout(width - 3)
-        titles = [
-            fit("file", file) if file else "",
-            fit("column", heading),
-            *(fit(label_of(f), w) for f, w in fields.items()),
-        ]
+        sides, fields = self._layout(width - 4)
+        titles = [*(fit(*each) for each in sides.items()), *(fit(label_of(f), w) for f, w in fields.items())]
         text = fit(line(" ← " if self._left else "   ", *titles), width - 1).plain
         return line((text, "bold"), " " if names.SCOPE in fields else "→")
 
@@ -216,13 +215,16 @@ class ColumnsView(View[Row]):
 
     def _row(self, index: int, width: int, here: str) -> Content:
         row, near = self.rows.items[index], self.rows.around(index)
-        file, heading, fields = self._layout(width)
-        label = abridged(self.files.label(row.path), file - 1, (self.files.label(each.path) for each in near))
-        header = abridged(row.column.header, heading - 1, (each.column.header for each in near))
-        cells: list[Part] = [
-            fit((label, MUTED), file) if file else "",
-            fit((header, "bold" if here else "italic" * row.column.is_chron), heading),
-        ]
+        sides, fields = self._layout(width - 1)
+        texts: dict[str, Callable[[Row], str]] = {
+            "file": lambda each: self.files.label(each.path),
+            "table": _table_of,
+            "column": lambda each: each.column.header,
+        }
+        cells: list[Part] = []
+        for name, wide in sides.items():
+            style = MUTED if name != "column" else "bold" * bool(here)
+            cells.append(fit((abridged(texts[name](row), wide - 1, map(texts[name], near)), style), wide))
         for field, wide in fields.items():
             cell = fit(self._cell(row, field), wide - 1)
             cells += [(cell.plain, CURSOR) if field == here else cell, " "]
@@ -239,10 +241,16 @@ class ColumnsView(View[Row]):
             return line((text, MUTED if no_value(text) else ""))
         if cell.is_sure:
             return line((f"→ {cell.first.label}", GOOD))
-        return line((f"{text}?" if text else "open", WARNING))
+        return line((f"? {text}" if text else "? open", WARNING))
 
     def detail(self, width: int, height: int) -> Pane:
         if not self.asking.question:
             return Pane((label_of([*_FIELDS][self.field]).capitalize() if self.rows.items else "", "bold"))
         pane = self.asking.pane(width, height, self._is_open)
-        return pane if self._is_open else pane._replace(foot=self.bench.hint("accept", "opens it, to search"))
+        return pane if self._is_open else pane._replace(foot=self.bench.hint("accept", "search, or move among them"))
+
+
+def _table_of(row: Row) -> str:
+    kind, own = "dates" if row.column.is_chron else "data", row.column.id.rpartition(".")[0]
+    tables = [*dict.fromkeys(c.id.rpartition(".")[0] for c in row.file.columns if c.is_chron == (kind == "dates"))]
+    return f"{kind} {tables.index(own) + 1}" if tables[1:] else kind

@@ -44,7 +44,7 @@ _TELLING_KEYS = {
     "sensorSpecies": "species",
     "datum": "datum",
 }
-_ROOMY_HEIGHT, _TALLEST_PLOT = 16, 24
+_ROOMY_HEIGHT, _TALLEST_PLOT = 16, 30
 _WIDTH_FOR_VALUES, _CELL_WIDTH, _CELLS_BESIDE = 80, 10, 3
 _MOST_MARKS = 60
 _KEY_WIDTH, _LONGEST_VALUE = 28, 2000
@@ -59,7 +59,7 @@ def place_words(latitude: float | None, longitude: float | None, elevation: floa
 
 def site(dataset: Dataset) -> str:
     place = place_words(dataset.latitude, dataset.longitude, dataset.elevation)
-    return ", ".join(filter(None, (dataset.get(names.ARCHIVE), dataset.site_name, place)))
+    return " · ".join(filter(None, (dataset.get(names.ARCHIVE), dataset.site_name[:60], place)))
 
 
 def citation(publication: Node) -> str:
@@ -79,6 +79,10 @@ def facts(pairs: Iterable[tuple[str, str | Content]], width: int, most: int, mar
     return paragraphs(rows, width, most, indent=margin)
 
 
+def record(dataset: Dataset, width: int) -> Lines:
+    return facts([(" site", site(dataset)), (" paper", paper(dataset))], width - 1, 1, 7)
+
+
 def evidence(dataset: Dataset, column_id: str, findings: Sequence[Finding], width: int, height: int) -> Pane:
     # Terms that are not standard are what the questions are about, and a missing id says nothing.
     pressing = {f.problem: f for f in findings if f.column == column_id and not f.fix}
@@ -91,17 +95,16 @@ def _pane(
     dataset: Dataset, _revision: int, column_id: str, warnings: tuple[Content, ...], width: int, height: int
 ) -> Pane:
     is_roomy = height >= _ROOMY_HEIGHT
-    record = facts([("site", site(dataset)), ("paper", paper(dataset))], width, 1 + is_roomy)
     if not (column := dataset.by_position.get(column_id)):
         columns = ", ".join(dict.fromkeys(each.header for each in dataset.paleo_columns[:40]))
         told = [("holds", columns), *(("notes", dataset.get(key)) for key in ("description", "notes"))]
-        whole = facts([("site", site(dataset)), ("paper", paper(dataset)), *told], width, max(height // 4, 2))
+        whole = facts(told, width, max(height // 2, 2))
         return Pane((dataset.name, "bold"), [*paragraphs(warnings, width, 2), *whole])
     summary, units = summarize(column), column.get("unitsOriginal") or column.get(names.UNITS)
     told_by = {column.get(key)[:_LONGEST_VALUE]: label for key, label in _TELLING_KEYS.items()}
     words = joined(line((label and f"{label} ", MUTED), text) for text, label in told_by.items() if text)
     said = [*paragraphs(warnings, width, 1 + is_roomy), *wrapped(words, width, 2 + is_roomy)]
-    below = [*[BLANK] * is_roomy, *said[: 6 if is_roomy else 2], *record]
+    below = [*[BLANK] * bool(is_roomy and said), *said[: 6 if is_roomy else 2]]
     drawn = _plot_and_values(column, width, min(height - len(below), _TALLEST_PLOT))
     missing = f", {summary.missing:,} missing" if summary.missing else ""
     return Pane(

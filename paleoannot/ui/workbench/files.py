@@ -38,7 +38,7 @@ _CELLS = {
     "time": (24, 120),
     "columns": (8, 100),
     "complete": (16, 140),
-    "questions": (10, 0),
+    "to answer": (10, 0),
     "findings": (11, 0),
     "unsaved": (8, 70),
 }
@@ -70,7 +70,7 @@ class FilesView(View[Path]):
         """Each puts what needs attention first. Ties keep the order of the names."""
         files, tally = self.files, self.files.compilation.tally
         return {
-            "questions": lambda path, _: -(files.open_in(path) or 0),
+            "to answer": lambda path, _: -(files.open_in(path) or 0),
             "findings": lambda path, file: (not file.problem, -tally(path).errors, -tally(path).warnings),
             "complete": lambda path, _: tally(path).completeness,
             "unsaved": lambda path, _: -len(files.workspace.pending.get(path, ())),
@@ -83,7 +83,7 @@ class FilesView(View[Path]):
         return [(row, "")]
 
     def hints(self) -> Hints:
-        return {"accept": "work on it", "select": "", "search": "filter", "edit": "", "order": "sort"}
+        return {"accept": "work on it", "select": "", "search": "filter", "edit": "", "order": "sort", "save": ""}
 
     def do_order(self) -> None:
         orders = ["name", *self._orders()]
@@ -114,7 +114,7 @@ class FilesView(View[Path]):
             "time": (file.span.text if file.span else "", MUTED),
             "columns": f"{len(file.columns):,}",
             "complete": line((bar(tally.completeness, 8), INK), f"{int(tally.completeness * 100):4}%"),
-            "questions": ("…", MUTED) if waiting is None else f"{waiting:,}" if waiting else ("done", GOOD),
+            "to answer": ("…", MUTED) if waiting is None else f"{waiting:,}" if waiting else ("done", GOOD),
             "findings": (counted(tally.errors, "error"), ERROR)
             if tally.errors
             else f"{tally.warnings or ''}",

@@ -53,8 +53,8 @@ class Found(NamedTuple):
 
     @property
     def offers(self) -> list[Offer]:
-        dismissal = getattr(self.finding, "dismissal", ())
-        return [*self.finding.offers, *[Offer("It is right as it stands", dismissal)] * bool(dismissal)]
+        dismissal = Offer("It is right as it stands: do not doubt it again", self.finding.dismissal)
+        return [*self.finding.offers, *[dismissal] * bool(dismissal.edits)]
 
 
 class Rule(NamedTuple):
@@ -141,13 +141,19 @@ class FindingsView(View[Row]):
         title, corner = (RULES[first.finding.rule].title, "bold"), (first.finding.rule, MUTED)
         if isinstance(row, Rule):
             examples = dict.fromkeys(map(self._problem, row.found[:200]))
-            return Pane(title, paragraphs([*examples][:height], width, 2, indent=2), corner)
+            keys = [self.bench.hint("accept", f"list all {len(row.found):,}")]
+            if mendable := sum(bool(each.finding.fix) for each in row.found):
+                keys.append(self.bench.hint("mend", f"mend {mendable:,}, which need no judgement"))
+            if len(labels := dict.fromkeys(tuple(self._labels(each)) for each in row.found[:50])) == 1:
+                keys += [keyed(str(n), label) for n, label in enumerate(next(iter(labels)), 1)]
+            shown = paragraphs([(each, MUTED) for each in examples][:height], width, 2, indent=2)
+            return Pane(title, [*keys, BLANK, *shown], corner)
         choices = [keyed(str(n), label) for n, label in enumerate(self._labels(row), 1)]
         if fix := row.finding.fix:
             values = ", ".join(f"{edit.address.label}: {edit.text or 'nothing'}" for edit in fix)
-            choices = [self.bench.hint("mend", values)]
+            choices = [self.bench.hint("mend", f"mend it: {values}"), *choices]
         below = paragraphs(choices, width, 2, indent=2)
-        message = replace(row.finding, problem=self._problem(row)).message
+        message = replace(row.finding, problem=self._problem(row), fix=()).message
         return Pane(title, [*wrapped(message, width, max(height - len(below) - 1, 1)), BLANK, *below], corner)
 
     def _labels(self, found: Found) -> list[str]:

@@ -178,6 +178,12 @@ class OpenFiles:
             "Changes": changes,
         }
 
+    def to_answer(self) -> tuple[int, int]:
+        """How many answers are sure, and how many questions need a person."""
+        questions = self.session.questions
+        count = lambda: (self.session.sure_count, sum(not each.is_sure for each in questions))  # noqa: E731
+        return self._once("to answer", count, (questions,))
+
     def _counts(self) -> dict[str, int]:
         files, tallies = self.compilation.files, map(self.compilation.tally, self.paths)
         if self.standard:

@@ -13,7 +13,7 @@ from paleoannot.questions.cells import Member
 from paleoannot.questions.grouping import Question
 from paleoannot.schema.address import Address
 from paleoannot.text import counted
-from paleoannot.ui.content import BLANK, GOOD, MUTED, Part, abridged, fit, line, percent, spread, wrapped
+from paleoannot.ui.content import ACCENT, BLANK, GOOD, MUTED, Part, abridged, fit, joined, line, spread, wrapped
 from paleoannot.ui.screen import Hints
 from paleoannot.ui.workbench.asking import Asking, member_row
 from paleoannot.ui.workbench.view import Pane, Place, View
@@ -73,7 +73,7 @@ class QuestionsView(View[Row]):
                 self.asking.show(chosen[0].question, self._members(chosen))
             else:
                 first = chosen[0].question
-                self.asking.show(self.session.question_about(first.field, self.chosen_places, first.item))
+                self.asking.show_field(first.field, self.chosen_places, first.item)
 
     @staticmethod
     def _members(rows: Sequence[Row]) -> Sequence[Member]:
@@ -94,7 +94,7 @@ class QuestionsView(View[Row]):
     def hints(self) -> Hints:
         row = self.rows.current
         group = {"unfold": "close group" if row.member else ""} if row and row.question.members[1:] else {}
-        more = {"next_column": "next", "undo": "", **group, "select": "", "edit": "", "evidence": ""}
+        more = {"undo": "", "save": "", **group, "select": "", "edit": "", "evidence": "", "ask": ""}
         return self.asking.hints() | ({} if self.asking.search else more)
 
     def nothing(self) -> Part:
@@ -106,24 +106,30 @@ class QuestionsView(View[Row]):
         question, member = self.rows.items[index]
         if member:
             return line("    ", member_row(self.bench, member, width - 4))
-        count = f"{len(question.members):5,} × " if question.members[1:] else " " * 8
-        start = line((count if self.files.is_many or question.members[1:] else "", MUTED))
-        room = min((width - 16) * 11 // 20, 72)
+        count = f"{question.count:,} × " * (question.count > 1)
+        count, room = count.rjust(8 * self.files.is_many), min((width - 15) // 2, 64)
         near = (each.question.about for each in self.rows.around(index))
-        about = fit(line(start, abridged(question.about, room - start.cell_length - 1, near)), room)
-        field = "interpreted?" if question.kind == "interpreted" else _address(question).label
-        written = line(question.text) if question.text not in question.about else BLANK
-        first, outcome = question.first, line()
+        about = abridged(question.about, room - len(count) - 1, near)
+        start = fit(line((count, MUTED), (about, ACCENT * (index == self.rows.cursor))), room)
+        first, written = question.first, question.text * (question.text not in question.about)
+        if question.kind in ("interpreted", "clash"):
+            return line(start, question.title)
         if first and question.is_sure:
-            outcome = line((" → " * bool(written.plain), MUTED), (first.label, GOOD))
-        elif first and first.probability:
-            outcome = line((f"{'; ' * bool(written.plain)}perhaps {first.label}", MUTED))
-        odds = (
-            ("sure", GOOD)
-            if question.is_sure
-            else (percent(first.probability) if first and first.probability else "", MUTED)
-        )
-        return spread(line(about, fit((field, MUTED), 15), written, outcome), odds, min(width, 150))
+            outcome = line(written, (" → " * bool(written), MUTED), (first.label, GOOD))
+        else:
+            guess = f"perhaps {first.label}" if first and first.probability else ""
+            outcome = joined((written, (guess, MUTED)), ("; ", MUTED))
+        row = line(start, fit((_address(question).label, MUTED), 14), " ", outcome)
+        return spread(row, (" sure " * question.is_sure, GOOD), min(width, 140))
+
+    def position(self) -> Content:
+        keys = f"{self.bench.key_for('previous_column')} {self.bench.key_for('next_column')} "
+        return line((keys * bool(self.rows.items), ACCENT), self.rows.position())
+
+    @property
+    def is_lit(self) -> bool:
+        """The highlight is among the options."""
+        return False
 
     def detail(self, width: int, height: int) -> Pane:
         if self.rows.items and not self.asking.question:
@@ -135,7 +141,7 @@ class QuestionsView(View[Row]):
             return Pane(
                 (counted(len(self.rows.ticked), "question"), "bold"), [*wrapped(text, width), BLANK, *keys]
             )
-        return self.asking.pane(width, height, True) if self.rows.items else self.bench.what_next()
+        return self.asking.pane(width, height, True) if self.rows.items else self.bench.what_next(width)
 
     def go_to(self, question: Question | None) -> None:
         self.files.follow()

@@ -18,6 +18,7 @@ from paleoannot.text import counted
 from paleoannot.ui.actions import ACTIONS
 from paleoannot.ui.base_app import Then
 from paleoannot.ui.content import (
+    BLANK,
     CURSOR,
     ERROR,
     GOOD,
@@ -28,8 +29,9 @@ from paleoannot.ui.content import (
     framed,
     joined,
     line,
+    padded,
+    paragraphs,
     spread,
-    wrapped,
 )
 from paleoannot.ui.screen import Hints, KeyScreen
 from paleoannot.ui.workbench.filter_box import FilterBox
@@ -52,7 +54,7 @@ _PEEK_SECONDS = 0.03
 
 
 class Workbench(KeyScreen):
-    last_hints = ("next_tab", "save", "help")
+    last_hints = ("next_tab", "command_palette", "help")
     files: OpenFiles
     background: Background
     study: Study
@@ -108,6 +110,14 @@ class Workbench(KeyScreen):
     def do(self, step: Step, message: str = "") -> None:
         self.main.workspace.do(step)
         self.report(step, message)
+
+    async def announce(self, doing: str) -> None:
+        """Before work that keys will wait for."""
+        if len(self.files.compilation.files) > _FEW_FILES:
+            self.say(f"{doing}…", WARNING)
+            self.redraw()
+            await asyncio.sleep(_PEEK_SECONDS)
+            self.say("")
 
     def report(self, step: Step, message: str = "") -> None:
         if not self.message.plain:  # Or a warning would be lost.
@@ -210,20 +220,28 @@ class Workbench(KeyScreen):
             return [self._title(width), *framed(waiting, width, height - 1, self._tabs({}, width), margin="")]
         self.follow()
         view, top = self.view, [self._title(width), *self.filtering.lines(width)]
-        room = height - len(top)
+        record = self._record(width) if height > 17 and self.tab != "Files" else []
+        room = height - len(top) - len(record)
         upper = self._list_height(room)
         rows = view.lines(width - 2, upper - 2) if view.rows.items else [line("  ", view.nothing())]
-        foot = (self.background.status(), WARNING), view.rows.position()
+        foot = (self.background.status(), WARNING), view.position()
         tabs, is_active = self._tabs(self.files.counts(), width), not view.is_asking
         lines = [
             *top,
             *framed(rows, width, upper, tabs, "", foot, is_active, margin=""),
             *self._panes(width, room - upper),
+            *record,
         ]
         if wanted := frozenset(self.files.wanted):
             self.files.wanted.clear()
             self.later("peek", (wanted, self.files.edits), _PEEK_SECONDS, partial(self._peek, wanted))
         return lines
+
+    def _record(self, width: int) -> Lines:
+        from paleoannot.ui.workbench.evidence import record
+
+        dataset = self.files.peek(place[0]) if (place := self.place) else None
+        return padded(record(dataset, width) if dataset else [], 2)
 
     async def _peek(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -234,7 +252,7 @@ class Workbench(KeyScreen):
         """A short list leaves its room to the panes. It never shrinks, so that they keep still."""
         count = self._most_rows[self.tab] = max(len(self.view.rows.items), self._most_rows.get(self.tab, 0))
         below = (
-            max(room * 3 // 5, min(15, room - 4))
+            max(room * 3 // 5, min(14, room - 4))
             if self.view.is_asking
             else max(room * 9 // 20, min(10, room // 2))
         )
@@ -298,25 +316,24 @@ class Workbench(KeyScreen):
             places = [*self.files.compilation.files]
         name = ", ".join(path.absolute().name + "/" * (path.suffix.lower() != ".lpd") for path in places[:5])
         steps = self.next_steps() if self.is_loaded else []
-        advice = joined(
-            steps[:2] if sum(each.cell_length for each in steps[:2]) < width - 28 else steps[:1], "   "
-        )
-        return line(" ", spread((name, "bold"), advice, width - 2))
+        while steps[1:] and joined(steps, "   ").cell_length > width - min(len(name), 22) - 5:
+            steps.pop()
+        return line(" ", spread((name, "bold"), line("  ", joined(steps, "   ")), width - 2))
 
     def next_steps(self) -> list[Content]:
         """What is left to do, the most useful first."""
-        session, counts = self.files.session, self.files.counts()
-        left, sure = sum(not each.is_sure for each in session.questions), session.sure_count
-        need = f"{counted(left, 'question')} {'needs' if left == 1 else 'need'} you"
-        steps = [self.hint("accept_all", f"takes {counted(sure, 'sure answer')}")] if sure else []
-        if left:
-            steps.append(line(need) if self.tab == "Questions" else self.hint("next_open", need))
-        if counts["Changes"]:
-            key, verb = ("accept", "saves") if self.tab == "Changes" else ("save", "reviews and saves")
-            steps.insert(0 if self.tab == "Changes" else 2, self.hint(key, f"{verb} your changes"))
-        return steps or [line(("" if session.stale else "No question is open", GOOD))]
+        (sure, left), is_asking = self.files.to_answer(), self.tab == "Questions"
+        steps = [self.hint("accept_all", f"take {counted(sure, 'sure answer')}")] if sure else []
+        if left and is_asking and not sure:
+            steps.append(line(f"{counted(left, 'question')} left"))
+        elif left:
+            steps.append(self.hint("next_open", f"answer {counted(left, 'question')}"))
+        if self.main.workspace.pending:
+            key, verb = ("accept", "save") if self.tab == "Changes" else ("save", "review and save")
+            steps.insert(0 if self.tab == "Changes" else 2, self.hint(key, verb))
+        return steps or [line(("" if self.files.session.stale else "No question is open", GOOD))]
 
-    def what_next(self) -> Pane:
+    def what_next(self, width: int) -> Pane:
         """In place of a question, when none is left."""
         if self.files.session.stale:
             return Pane()
@@ -326,13 +343,13 @@ class Workbench(KeyScreen):
             "next_file": "Go on to the next file",
             "close": "Show everything again" * self.files.is_narrowed,
             "next_tab": f"Read {counted(counts['Findings'], 'finding')}" * bool(counts["Findings"]),
+            "checklist": "Say where it is going, and see what is still wanted",
             "fields": "Choose the field of study",
             "edit": "Edit the site and publications",
-            "checklist": "See what a standard or an archive wants",
-            "command_palette": "Convert, export, and all the rest",
+            "command_palette": "Convert, add an age model, and all the rest",
         }
         rows = [self.hint(action, text) for action, text in steps.items() if text and self.handler(action)]
-        return Pane(("What next?", "bold"), [each for row in rows for each in wrapped(row, 200)])
+        return Pane(("What next?", "bold"), [BLANK, *paragraphs(rows, width, indent=2)])
 
     # Keys.
 

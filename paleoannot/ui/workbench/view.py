@@ -65,6 +65,9 @@ class View(Generic[Row]):
         """If it is not the usual, about the row's first place."""
         return None
 
+    def position(self) -> Content:
+        return self.rows.position()
+
     def hints(self) -> Hints:
         return {}
 

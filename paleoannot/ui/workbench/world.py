@@ -19,9 +19,8 @@ def site_map(sites: frozenset[Point], here: Point | None, width: int, height: in
     if (rows := min(height, round(width / 4))) < 3:
         return []
     cells = min(width, rows * 5)
-    marks = dict.fromkeys(_cells(sites, rows, cells), INK) | (
-        {_cell(here, rows, cells): WARNING} if here else {}
-    )
+    marks = dict.fromkeys(_cells(sites, rows, cells), ("●", INK))
+    marks |= {_cell(here, rows, cells): ("◆", WARNING)} if here else {}
     return [line(" " * ((width - cells) // 2), each) for each in braille([(_land(rows, cells), RULE)], marks)]
 
 
