@@ -19,7 +19,6 @@ from paleoannot.ui.content import (
     RULE,
     Lines,
     Part,
-    fit,
     framed,
     joined,
     keyed,
@@ -72,8 +71,11 @@ class Dialog(KeyScreen):
         return self._backdrop[1]
 
     async def do_close(self, then: Then | None = None) -> None:
-        await self.app.pop_screen()
+        app = self.main
+        await app.pop_screen()
         await run(then)
+        if len(app.screen_stack) == 1 and not then:  # It was the first screen.
+            app.exit()
 
 
 class Entry(NamedTuple):
@@ -135,6 +137,20 @@ class Page(Dialog):
         return list(self._lines[self._tops.cursor : self._tops.cursor + height])
 
 
+class Proposal(Page):
+    """What would be done to the files. It takes the key that saves, so that holding `enter` does nothing."""
+
+    def __init__(self, heading: str, texts: Sequence[Part], make: Then) -> None:
+        super().__init__(f"{heading}: what it would do", partial(paragraphs, texts, indent=4))
+        self._make_it = make
+
+    def hints(self) -> Hints:
+        return {"save": "do it"}
+
+    async def do_save(self) -> None:
+        await self.do_close(self._make_it)
+
+
 class Item(NamedTuple):
     label: Content
     then: Then
@@ -166,7 +182,12 @@ class Chooser(Dialog):
         below = [rule(width), *padded(wrapped(about, width, 2), 2)] if height > 8 else []
         room = max(height - 2 - len(below), 1)
         rows = self.rows.lines(lambda index, _: self.rows.items[index].label, width, room)
-        return [self.box.line(width), rule(width), *padded(rows or [line(("Nothing matches.", MUTED))], room), *below]
+        return [
+            self.box.line(width),
+            rule(width),
+            *padded(rows or [line(("Nothing matches.", MUTED))], room),
+            *below,
+        ]
 
     def text_changed(self) -> None:
         """The earlier the first word stands in a row, the higher the row."""
@@ -256,7 +277,8 @@ class Prompt(Dialog):
     def body(self, width: int, height: int) -> Lines:
         lines = [BLANK, *wrapped((self._hint, MUTED), width, 4), BLANK, line("› ", self.box.line(width - 2))]
         if self._completer:
-            names = (Path(each).name + os.sep * each.endswith(os.sep) for each in self.box.completions[:40])
+            start = self.box.text.rfind(os.sep) + 1
+            names = (each[start:] for each in self.box.completions[:40])
             lines += padded(wrapped(joined(((name, MUTED) for name in names), "  "), width, 2), 2)
         return lines[-height:]
 
@@ -299,5 +321,3 @@ async def ask_for_new_file(
 
 async def show_page(app: BaseApp, heading: str, texts: Sequence[Part]) -> None:
     await app.push_screen(Page(heading, lambda width: paragraphs(texts, width, indent=2)))
-
-

@@ -13,16 +13,13 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.ui.base_app import BaseApp, run
 from paleoannot.ui.content import BLANK, ERROR, INK, Lines, bar, line
 from paleoannot.ui.dialogs import Dialog
-from paleoannot.ui.screen import Hints
+from paleoannot.ui.screen import FEW_FILES, Hints
 from paleoannot.ui.tuning import keep_loaded
 from paleoannot.workers import WORTH_WORKERS, for_each_file
 
 Result = TypeVar("Result")
 Jobs = Mapping[Path, tuple[Any, ...]]
 Results = list[tuple[Path, Result | PaleoannotError]]
-
-# So few files are done before a dialog could be read. Keys wait for them, and none is lost.
-FEW_FILES = 20
 
 
 def round_size(in_workers: bool) -> int:

@@ -49,7 +49,8 @@ def plot(traces: Sequence[Trace], width: int, height: int, axis: str = "", downw
         across, down = _scaled(values[0], left, right, 2 * cells), _scaled(values[1:], top, bottom, 4 * rows)
         if trace.kind == "marks":
             marks |= {
-                (round(y) // 4, round(x) // 2): (trace.sign, trace.style) for x, y in zip(across, down[0], strict=True)
+                (round(y) // 4, round(x) // 2): (trace.sign, trace.style)
+                for x, y in zip(across, down[0], strict=True)
             }
         layers += _layers(trace, across, down, (4 * rows, 2 * cells))
     body = [

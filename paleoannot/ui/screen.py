@@ -18,6 +18,7 @@ from paleoannot.ui.panel import Panel
 from paleoannot.ui.textbox import TextBox
 
 Hints = dict[str, str]  # Actions for the key bar, most useful first, each with its label if not the usual.
+FEW_FILES = 20  # So few are done before a dialog could be read. Keys wait for them, and none is lost.
 _MESSAGE_LINES = 5
 
 
@@ -98,7 +99,9 @@ class KeyScreen(Screen[None], inherit_bindings=False):
                 if method := self.handler(action):
                     if action == "pick":
                         keys = self.main.keymap.keys(action)
-                        method = partial(method, keys.index(event.key if event.key in keys else str(event.character)) + 1)
+                        method = partial(
+                            method, keys.index(event.key if event.key in keys else str(event.character)) + 1
+                        )
                     await run(method)
                     return
 

@@ -1,6 +1,5 @@
 """Answering in bulk: the sure answers, copying a column's answers, and limiting questions to a standard."""
 
-import asyncio
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ from textual.content import Content
 from paleoannot.errors import PaleoannotError
 from paleoannot.schema.fields import label_of
 from paleoannot.text import counted
-from paleoannot.ui.actions import command
+from paleoannot.ui.actions import command, has_a_file
 from paleoannot.ui.content import GOOD, MUTED, WARNING, abridged, fit, joined, line
 from paleoannot.ui.dialogs import Chooser, Item, Page, Picker, ask_for_path
 from paleoannot.ui.workbench.screen import Workbench
@@ -21,9 +20,12 @@ if TYPE_CHECKING:
     from paleoannot.questions.sure import SureGroup
 
 
-@command("accept_all", "sure answers", "See every sure answer, then take them", keys="A")
+@command(
+    "accept_all", "sure answers", "See every sure answer, then take them", keys="A", cli="standardize --sure"
+)
 async def take_sure(bench: Workbench) -> None:
     session, files = bench.files.session, bench.files
+    await bench.announce("Listing the sure answers")
     if unranked := len(session.stale.keys() & bench.paths) if files.is_many else 0:
         note = f"{counted(unranked, 'file')} not ranked yet, and so left out."
     if not (groups := sorted(session.sure(), key=lambda each: each.is_respelling)):
@@ -39,7 +41,8 @@ async def take_sure(bench: Workbench) -> None:
             change,
         )
 
-    def take(chosen: "list[SureGroup]") -> None:
+    async def take(chosen: "list[SureGroup]") -> None:
+        await bench.announce("Taking them")
         if chosen and (step := session.take_sure(None if len(chosen) == len(groups) else chosen)):
             bench.report(step, f"Took {counted(sum(map(len, step.edits.values())), 'answer')}.")
             if bench.tab == "Questions":
@@ -55,14 +58,18 @@ async def take_sure(bench: Workbench) -> None:
 @command(
     "like_columns",
     "copy answers",
-    "Copy this column's answers to the selected columns, or else to all that are like it",
+    "Copy this column's answers to the selected or like columns",
     keys="c",
     when=lambda bench: bench.place and bench.place[1],
 )
 async def copy_answers(bench: Workbench) -> None:
     files, place = bench.files, bench.place
     targets = [each for each in bench.columns if each != place] if bench.view.rows.selected else []
-    found = await asyncio.to_thread(files.session.copies, place, targets or None) if place else []
+    found = (
+        await bench.wait_for("Looking", partial(files.session.copies, place, targets or None))
+        if place
+        else []
+    )
     # Those in doubt and those that replace something come first, so that none is missed.
     copies = sorted(
         (c for c in found if c.edits), key=lambda c: (not c.doubts, not any(e.was for e in c.edits))
@@ -94,14 +101,19 @@ async def copy_answers(bench: Workbench) -> None:
 
 
 @command(
-    "checklist", "standard", "Work towards a standard: see what it wants, and be asked only that", keys="K"
+    "checklist",
+    "standard",
+    "See what a standard wants, and be asked only that",
+    keys="K",
+    cli="check --standard",
 )
 async def choose_standard(bench: Workbench) -> None:
     from paleoannot.checks.standards.loading import bundled_names, load_standard, own_standards
 
     async def use(name: str | Path) -> None:
         files, standard = bench.files, load_standard(str(name))
-        files.source = await asyncio.to_thread(files.session.supply_standard, str(name))
+        await bench.announce(f"Judging the files by {standard.title}")
+        files.source = files.session.supply_standard(str(name))
         files.standard = standard
         bench.show_tab("Findings")
 
@@ -131,9 +143,7 @@ async def choose_destination(bench: Workbench) -> None:
     await bench.app.push_screen(Chooser("Where is the record going?", items))
 
 
-@command(
-    "evidence", "evidence", "Show all that the file says about this", keys="v", when=lambda bench: bench.place
-)
+@command("evidence", "evidence", "Show all that the file says about this", keys="v", when=has_a_file)
 async def show_evidence(bench: Workbench) -> None:
     from paleoannot.ui.workbench.evidence import everything_about
 

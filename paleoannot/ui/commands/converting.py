@@ -20,7 +20,13 @@ if TYPE_CHECKING:
     from paleoannot.exporting.converting import Converted, Converting
 
 
-@command("convert", "convert", "Write these files for NOAA or DataCite", when=lambda bench: bench.paths)
+@command(
+    "convert",
+    "convert",
+    "Write these files for NOAA or DataCite",
+    cli="convert",
+    when=lambda bench: bench.paths,
+)
 async def convert(bench: Workbench) -> None:
     paths, conversion = bench.paths, Conversion(bench)
     what = paths[0].name if len(paths) == 1 else counted(len(paths), "file")

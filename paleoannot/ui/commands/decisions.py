@@ -1,6 +1,5 @@
 """The log of decisions, and the questions that are kept for the authors."""
 
-import asyncio
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -51,9 +50,10 @@ async def copy_log(bench: Workbench) -> None:
     await ask_for_new_file(bench.main, "Copy the log", hint, "decisions.jsonl", write)
 
 
-@command("replay", "replay a log", "Make the decisions of another log in these files")
+@command("replay", "replay a log", "Make the decisions of another log in these files", cli="replay")
 async def replay(bench: Workbench) -> None:
     async def run(log: Path) -> None:
+        await bench.announce("Replaying")
         step, held_back = bench.files.session.replay(log)
         edits = step.edits if step else {}
         report = (
@@ -95,7 +95,9 @@ async def ask_authors(bench: Workbench) -> None:
     await bench.app.push_screen(Prompt("Ask the authors", _WORDS, keep, optional=True))
 
 
-@command("questions", "questions for the authors", "List them, reword them, and write the letter")
+@command(
+    "questions", "questions for the authors", "List them, reword them, and write the letter", cli="questions"
+)
 async def show_questions(bench: Workbench) -> None:
     names = {_name_and_id(bench, path) for path in bench.files.compilation.files}
     kept = kept_questions(bench.main.workspace.warn)
@@ -137,7 +139,7 @@ class _AuthorsList(Picker[ForAuthors]):
         await self.do_close(partial(show_questions, self._bench))
 
     async def _write(self, _selected: object) -> None:
-        letter = await asyncio.to_thread(self._session.letter)
+        letter = await self._bench.wait_for("Writing the letter", self._session.letter)
 
         def write(target: Path) -> None:
             with replacing(target) as stream:

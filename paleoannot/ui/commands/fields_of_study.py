@@ -25,7 +25,7 @@ from paleoannot.lipd import read
 from paleoannot.schema.address import Address
 from paleoannot.schema.values import NoValue
 from paleoannot.text import counted
-from paleoannot.ui.actions import command
+from paleoannot.ui.actions import command, has_a_file
 from paleoannot.ui.content import INK, MUTED, WARNING, Part, bar, fit, line, percent
 from paleoannot.ui.dialogs import Entry, Menu, Picker, Prompt
 from paleoannot.ui.file_jobs import Results, run_on_files
@@ -34,11 +34,7 @@ from paleoannot.ui.workbench.screen import Workbench
 _NAME_WIDTH = 44
 
 
-def _has_a_file(bench: Workbench) -> object:
-    return bench.place
-
-
-@command("fields", "field of study", "Choose this file's fields of study", keys="F", when=_has_a_file)
+@command("fields", "field of study", "Choose this file's fields of study", keys="F", when=has_a_file)
 async def choose_fields(bench: Workbench) -> None:
     """Each division, with the fields of research that lie under it."""
     path = bench.path
@@ -83,7 +79,13 @@ async def choose_fields(bench: Workbench) -> None:
     await bench.app.push_screen(Picker("Field of study", labels, row, take, selected, about=about))
 
 
-@command("abstract", "field of study from an abstract", "Paste an abstract to classify", when=_has_a_file)
+@command(
+    "abstract",
+    "classify an abstract",
+    "Suggest the field of study from a pasted abstract",
+    cli="classify",
+    when=has_a_file,
+)
 async def use_abstract(bench: Workbench) -> None:
     async def use(text: str) -> None:
         bench.study.abstracts[bench.path] = text
@@ -93,7 +95,7 @@ async def use_abstract(bench: Workbench) -> None:
     await bench.app.push_screen(Prompt("Abstract", hint, use))
 
 
-@command("threshold", "field of study threshold", "Make the suggestions stricter or looser", when=_has_a_file)
+@command("threshold", "field of study threshold", "Make the suggestions stricter or looser", when=has_a_file)
 async def choose_threshold(bench: Workbench) -> None:
     async def use(name: str) -> None:
         bench.study.use = name

@@ -135,7 +135,9 @@ class NewFileForm(Form):
     def _next_empty(self, after: int) -> Address:
         """What is filled in is passed over, and so is the paper if it is whole."""
         has_paper = not any(name.startswith("pub") for name in self.new.missing)
-        later = (each for each in _ESSENTIALS[after + 1 :] if not (has_paper and each.field.startswith("pub")))
+        later = (
+            each for each in _ESSENTIALS[after + 1 :] if not (has_paper and each.field.startswith("pub"))
+        )
         return next((each for each in later if each == _CITATION or not self.value(each)), _FILE)
 
     @staticmethod

@@ -1,8 +1,10 @@
 """The ways into an import: from sources to new files, and from a file to more tables."""
 
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
+from paleoannot.errors import PaleoannotError
 from paleoannot.importing.choices import Choices
 from paleoannot.importing.new_file import NewFile
 from paleoannot.importing.source import Source
@@ -13,6 +15,7 @@ from paleoannot.ui.content import GOOD
 from paleoannot.ui.dialogs import Entry, Menu, ask_for_path
 from paleoannot.ui.forms.new_file import NewFileForm
 from paleoannot.ui.importing.preview import PreviewScreen
+from paleoannot.ui.importing.questions import ask_question
 
 _MOST_TABLES_LISTED = 4
 
@@ -30,7 +33,19 @@ async def preview_sources(
 ) -> None:
     """The files go to `output`, or into `folder`, or else beside their sources."""
     choices = Choices(sources, options, as_one=output is not None)
-    await app.push_screen(PreviewScreen(choices, _Writing(app, choices, output, folder).start))
+    await _preview(app, choices, _Writing(app, choices, output, folder).start)
+
+
+async def _preview(
+    app: BaseApp, choices: Choices, then: Callable[[], Awaitable[object]], to: str = ""
+) -> None:
+    """A folder of several runs has no cells to show until one is chosen."""
+    if choices.sheets:
+        await app.push_screen(PreviewScreen(choices, then, adding_to=to))
+        return
+    if not (doubt := next((each for each in choices.remarks() if each[2].kind == "doubt"), None)):
+        raise PaleoannotError(f"{choices.sources[0].path}: it holds no table")
+    await ask_question(app, choices, *doubt, choices.answer, partial(_preview, app, choices, then, to))
 
 
 class _Writing:
@@ -130,4 +145,4 @@ async def preview_addition(
         await run(then)
         app.say(f"Saved, with {counted(len(new.tables), 'more table')}.", GOOD)
 
-    await app.push_screen(PreviewScreen(choices, confirm, adding_to=path.name))
+    await _preview(app, choices, confirm, path.name)

@@ -83,7 +83,7 @@ class PreviewScreen(KeyScreen):
 
     @property
     def table(self) -> Table:
-        assert self.cells.table is not None  # check_action sees to that.
+        assert self.cells.table is not None  # `can` sees to that.
         return self.cells.table
 
     @property
@@ -103,19 +103,20 @@ class PreviewScreen(KeyScreen):
         return action not in _NEEDS_A_TABLE or self.cells.table is not None
 
     def body(self, width: int, height: int) -> Lines:
-        below = 6 if height < 32 else 11
+        is_low = height < 16
+        below = 0 if is_low else 6 if height < 32 else 11
         room, side = height - below - 2, (46 if width >= 120 else 24) * (len(self._list.items) > 1)
         tables = self._list.lines(self._table_line, side - 2, room - 2) if side else []
         title, corner = self._about_sheet()
         cells = self.cells.lines(width - side - 2, max(room - 2, 1))
         panes = framed(cells, width - side, room, title, corner, is_active=True, margin="")
         keys = (self.hint(action, label) for action, label in _MORE_KEYS.items() if self.handler(action))
-        about = self._draw_about(width - 4, below - 2)
+        about = self._draw_about(width - 4, max(below - 2, 2))
         return [
             line(" ", self._title(width - 2)),
             *(beside(framed(tables, side, room, "Tables", margin=""), panes, side) if side else panes),
             *framed(about, width, below, "How it will be written"),
-            line(" ", joined(keys, "  ")),
+            line(" ", about[-1] if is_low else joined(keys, "  ")),
         ]
 
     def do_up(self) -> None:
@@ -321,7 +322,9 @@ class PreviewScreen(KeyScreen):
         files = (
             f"added to {self._adding_to}" if self._adding_to else counted(len({t.file for t in kept}), "file")
         )
-        outcome = f"{counted(len(kept), 'table')} → {files}"
+        outcome = line(
+            f"{counted(len(kept), 'table')} → {files}   ", self.hint("accept", "if they are right")
+        )
         return spread((self.source.path.name, "bold"), outcome, width)
 
     def _about_sheet(self) -> tuple[Part, Part]:

@@ -288,7 +288,10 @@ class Asking:
         option, gloss, past = offer.options[self.cursor], "", ""
         if question.field in vocabulary.fields and vocabulary.is_term(question.field, option.value):
             described = vocabulary.describe(question.field, option.value)
-            gloss, past = described.gloss.rstrip("."), f"PaST: {described.past_name}" * bool(described.past_id)
+            gloss, past = (
+                described.gloss.rstrip("."),
+                f"PaST: {described.past_name}" * bool(described.past_id),
+            )
         why = option.note or ("" if self.cursor else offer.blocker or offer.reason)
         parts = (why, gloss, past) if option.warns else (gloss, why, past)
         return joined((part, WARNING if option.warns else MUTED) for part in parts)

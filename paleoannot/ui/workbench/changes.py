@@ -29,8 +29,8 @@ from paleoannot.ui.content import (
     wrapped,
 )
 from paleoannot.ui.dialogs import ask_for_path, show_page
-from paleoannot.ui.file_jobs import FEW_FILES, Results, one_round, round_size, run_on_files
-from paleoannot.ui.screen import Hints
+from paleoannot.ui.file_jobs import Results, one_round, round_size, run_on_files
+from paleoannot.ui.screen import FEW_FILES, Hints
 from paleoannot.ui.workbench.evidence import facts
 from paleoannot.ui.workbench.view import Pane, Place, View
 from paleoannot.workers import WORTH_WORKERS
@@ -239,7 +239,10 @@ class ChangesView(View[Row]):
         app, then = self.bench.main, self.then
         done = {path: outcome.saved for path, outcome in results if isinstance(outcome, Outcome)}
         app.workspace.settle(done)
-        self.files.replace({path: copy for path in done if (copy := targets[path])})
+        if copies := {path: copy for path in done if (copy := targets[path])}:
+            self.files.remove(copies)
+            self.files.add([*copies.values()])
+            self.bench.places = self.bench.places if self.files.is_many else [*copies.values()]
         self.rows.selected.clear()
         written = [saved for saved in done.values() if saved.changes]
         where = written[0].path.name if len(written) == 1 else counted(len(written), "file")

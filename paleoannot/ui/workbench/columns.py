@@ -247,10 +247,16 @@ class ColumnsView(View[Row]):
         if not self.asking.question:
             return Pane((label_of([*_FIELDS][self.field]).capitalize() if self.rows.items else "", "bold"))
         pane = self.asking.pane(width, height, self._is_open)
-        return pane if self._is_open else pane._replace(foot=self.bench.hint("accept", "search, or move among them"))
+        return (
+            pane
+            if self._is_open
+            else pane._replace(foot=self.bench.hint("accept", "search, or move among them"))
+        )
 
 
 def _table_of(row: Row) -> str:
     kind, own = "dates" if row.column.is_chron else "data", row.column.id.rpartition(".")[0]
-    tables = [*dict.fromkeys(c.id.rpartition(".")[0] for c in row.file.columns if c.is_chron == (kind == "dates"))]
+    tables = [
+        *dict.fromkeys(c.id.rpartition(".")[0] for c in row.file.columns if c.is_chron == (kind == "dates"))
+    ]
     return f"{kind} {tables.index(own) + 1}" if tables[1:] else kind

@@ -83,7 +83,14 @@ class FilesView(View[Path]):
         return [(row, "")]
 
     def hints(self) -> Hints:
-        return {"accept": "work on it", "select": "", "search": "filter", "edit": "", "order": "sort", "save": ""}
+        return {
+            "accept": "work on it",
+            "select": "",
+            "search": "filter",
+            "edit": "",
+            "order": "sort",
+            "save": "",
+        }
 
     def do_order(self) -> None:
         orders = ["name", *self._orders()]

@@ -1,17 +1,15 @@
 """The Findings tab: what the checks find, worst first, each one key from what mends it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from textual.content import Content
 
 from paleoannot.checks.between import DUPLICATE
-from paleoannot.checks.duplicates.pairs import Duplicate
-from paleoannot.checks.duplicates.verdicts import Verdict
 from paleoannot.checks.finding import Finding, Offer
 from paleoannot.checks.mending import Fix, edits_that_mend
 from paleoannot.checks.rules import RULES
@@ -33,18 +31,13 @@ from paleoannot.ui.content import (
     line,
     paragraphs,
     spread,
-    wrapped,
 )
 from paleoannot.ui.file_jobs import Results, run_on_files
 from paleoannot.ui.screen import Hints
-from paleoannot.ui.workbench.evidence import paper, series_plot, site
+from paleoannot.ui.workbench.duplicates import Duplicates
 from paleoannot.ui.workbench.view import Pane, Place, View
 
 _MOST_UNGROUPED = 2
-_VERDICTS: dict[Verdict, str] = {
-    "same": "They are the same record",
-    "different": "They are different records",
-}
 
 
 class Found(NamedTuple):
@@ -72,6 +65,10 @@ class FindingsView(View[Row]):
         "Your word on two files that may hold one record is kept at once, outside the files."
     )
 
+    @cached_property
+    def _duplicates(self) -> Duplicates:
+        return Duplicates(self.bench)
+
     def key(self, row: Row) -> Hashable:
         return row.id if isinstance(row, Rule) else (row.path, *_identity(row.finding))
 
@@ -95,16 +92,6 @@ class FindingsView(View[Row]):
     @property
     def chosen(self) -> list[Found]:
         return [*{self.key(each): each for row in self.rows.chosen for each in _members(row)}.values()]
-
-    @property
-    def pairs(self) -> list[Duplicate]:
-        """Those of the chosen findings."""
-        return self._pairs_of(self.chosen)
-
-    def _pairs_of(self, found: Iterable[Found]) -> list[Duplicate]:
-        wanted = {frozenset((path, each.other)) for path, each in found if each.rule == DUPLICATE.id}
-        pairs = self.files.compilation.duplicates if wanted else []
-        return [pair for pair in pairs if frozenset((pair.first, pair.second)) in wanted]
 
     def _place(self, row: Row) -> str:
         if isinstance(row, Rule):
@@ -139,40 +126,33 @@ class FindingsView(View[Row]):
             return Pane()
         first = _members(row)[0]
         title, corner = (RULES[first.finding.rule].title, "bold"), (first.finding.rule, MUTED)
+        found = self.chosen if self.rows.selected else _members(row)
+        choices = [keyed(str(n), label) for n, label in enumerate(self._labels(found), 1)]
+        if fixes := [each.finding.fix for each in found if each.finding.fix]:
+            values = ", ".join(f"{edit.address.label}: {edit.text or 'nothing'}" for edit in fixes[0])
+            choices.insert(
+                0, self.bench.hint("mend", f"Mend {len(fixes):,}" if found[1:] else f"Mend it: {values}")
+            )
         if isinstance(row, Rule):
-            examples = dict.fromkeys(map(self._problem, row.found[:200]))
-            keys = [self.bench.hint("accept", f"list all {len(row.found):,}")]
-            if mendable := sum(bool(each.finding.fix) for each in row.found):
-                keys.append(self.bench.hint("mend", f"mend {mendable:,}, which need no judgement"))
-            if len(labels := dict.fromkeys(tuple(self._labels(each)) for each in row.found[:50])) == 1:
-                keys += [keyed(str(n), label) for n, label in enumerate(next(iter(labels)), 1)]
-            shown = paragraphs([(each, MUTED) for each in examples][:height], width, 2, indent=2)
-            return Pane(title, [*keys, BLANK, *shown], corner)
-        choices = [keyed(str(n), label) for n, label in enumerate(self._labels(row), 1)]
-        if fix := row.finding.fix:
-            values = ", ".join(f"{edit.address.label}: {edit.text or 'nothing'}" for edit in fix)
-            choices = [self.bench.hint("mend", f"mend it: {values}"), *choices]
+            choices.insert(0, self.bench.hint("accept", f"List all {len(row.found):,}"))
         below = paragraphs(choices, width, 2, indent=2)
-        message = replace(row.finding, problem=self._problem(row), fix=()).message
-        return Pane(title, [*wrapped(message, width, max(height - len(below) - 1, 1)), BLANK, *below], corner)
+        shown = (replace(each.finding, problem=self._problem(each), fix=()) for each in _members(row)[:100])
+        said = dict.fromkeys(each.problem if isinstance(row, Rule) else each.message for each in shown)
+        room = max(height - len(below) - 1, 1)
+        return Pane(
+            title, [*paragraphs([*said][:room], width, room, 2)[: min(room, 12)], BLANK, *below], corner
+        )
 
-    def _labels(self, found: Found) -> list[str]:
-        if pairs := self._pairs_of([found]):
-            return [text + " (your answer)" * (pairs[0].verdict == each) for each, text in _VERDICTS.items()]
-        return [offer.label for offer in found.offers[:9]]
+    def _labels(self, found: Sequence[Found]) -> list[str]:
+        """What each number would do to them all."""
+        if pairs := self._duplicates.among(found):
+            return self._duplicates.labels(pairs)
+        labels = {tuple(offer.label for offer in each.offers[:9]) for each in found[:200]}
+        return [*labels.pop()] if len(labels) == 1 else []
 
     def evidence(self, width: int, height: int) -> Pane | None:
-        """Of a pair, both files."""
-        if (row := self.rows.current) is None or not (pairs := self._pairs_of(_members(row)[:1])):
-            return None
-        lines, pair = [], pairs[0]
-        for path, id in ((pair.second, pair.second_column), (pair.first, pair.first_column)):
-            if (dataset := self.files.peek(path)) and (column := dataset.by_position.get(id)):
-                told = [site(dataset), paper(dataset)][: 2 if height > 14 else 1]
-                name = line((self.files.label(path), "bold"), f" {column.name}")
-                drawn = series_plot(column, width, height // 2 - 1 - len(told))
-                lines += [name, *(line((text, MUTED)) for text in told), *drawn]
-        return Pane("Both files", lines)
+        pairs = self._duplicates.among(_members(row)[:1]) if (row := self.rows.current) else []
+        return self._duplicates.evidence(pairs[0], width, height) if pairs else None
 
     def hints(self) -> Hints:
         row = self.rows.current
@@ -185,13 +165,15 @@ class FindingsView(View[Row]):
             "select": "",
             "ask": "ask the authors",
             "search": "filter",
+            "undo": "",
+            "save": "",
         }
 
     def can(self, action: str) -> bool:
         if (row := self.rows.current) is None:
             return False
         if action == "pick":
-            return bool(self.rows.selected or (isinstance(row, Found) and self._labels(row)))
+            return bool(self.rows.selected or self._labels(_members(row)))
         if action == "mend":
             return bool(self.rows.selected) or any(each.finding.fix for each in _members(row))
         return action != "clear" or _members(row)[0].finding.rule == DUPLICATE.id
@@ -215,8 +197,9 @@ class FindingsView(View[Row]):
         chosen = self.chosen
         if len({each.finding.rule for each in chosen}) > 1:
             raise PaleoannotError("One number serves only findings of one rule.")
-        if self.pairs:
-            return self._judge([*_VERDICTS][number - 1]) if number <= len(_VERDICTS) else None
+        if pairs := self._duplicates.among(chosen):
+            self.rows.selected.clear()
+            return await self._duplicates.pick(pairs, number)
         offers = [(each.path, each.offers[number - 1]) for each in chosen if number <= len(each.offers)]
         if offers[1:] and chosen[0].finding.rule.startswith("site."):
             raise PaleoannotError("A site is moved only one at a time, after a look at each.")
@@ -225,18 +208,7 @@ class FindingsView(View[Row]):
         return await self.make(((path, offer.edits) for path, offer in offers), "Changed") if offers else None
 
     def do_clear(self) -> None:
-        self._judge("")
-
-    def _judge(self, verdict: Verdict) -> None:
-        pairs, judge = self.pairs, self.files.compilation.judge
-
-        def take_back() -> None:
-            for pair in pairs:
-                judge([pair], pair.verdict)
-
-        label = f"{counted(len(pairs), 'pair')}: {verdict or 'not judged'}"
-        self.bench.do(Step(label, {}, None, partial(judge, pairs, verdict), take_back))
-        self.rows.selected.clear()
+        self._duplicates.judge(self._duplicates.among(self.chosen), "")
 
     async def make(self, fixes: Iterable[tuple[Path, Fix]], verb: str) -> None:
         """Those that still fit, as one step."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -57,12 +57,10 @@ class OpenFiles:
             models, self._uses_workers = self.session.models, True
             self.compilation.follow(Part(survey, models, reads=ranking_inputs(models)), self.session.take)
 
-    def replace(self, copies: Mapping[Path, Path]) -> None:
-        """Carry on in the copies."""
-        if copies:
-            self.compilation.remove(copies)
-            self.session.remove(copies)
-            self.add([*copies.values()])
+    def remove(self, paths: Collection[Path]) -> None:
+        if paths:
+            self.compilation.remove(paths)
+            self.session.remove(paths)
             self.selected_files.clear()
             self.selected_columns.clear()
 
@@ -93,7 +91,7 @@ class OpenFiles:
         if self.session.stale and not self._uses_workers:
             self.peek(next(iter(self.session.stale)))
             self.session.refresh()
-        self._once("limit", self._limit, self.revision if self.query else self._selections)
+        self.once("limit", self._limit, self.revision if self.query else self._selections)
 
     def _limit(self) -> None:
         columns = self.selected_columns or None
@@ -105,7 +103,8 @@ class OpenFiles:
             }
         self.session.limit({*self.paths} if self.is_narrowed else None, columns, self.source)
 
-    def _once(self, name: str, make: Callable[[], Value], state: object = None) -> Value:
+    def once(self, name: str, make: Callable[[], Value], state: object = None) -> Value:
+        """Made again only when the `state` changes, or else the revision."""
         state = self.revision if state is None else state
         if name not in self._kept or self._kept[name][0] != state:
             self._kept[name] = state, make()
@@ -137,21 +136,21 @@ class OpenFiles:
         """Those that the filter matches."""
         compilation = self.compilation
         state = compilation.revision, self.query
-        return self._once("shown", lambda: compilation.matching_files(self.query), state)
+        return self.once("shown", lambda: compilation.matching_files(self.query), state)
 
     @property
     def paths(self) -> list[Path]:
         """Those of the selection: the selected files, or else all that are shown."""
         chosen = {path for path, _ in self.selected_columns} or self.selected_files
-        return self._once("paths", lambda: [p for p in self.shown if p in chosen]) if chosen else self.shown
+        return self.once("paths", lambda: [p for p in self.shown if p in chosen]) if chosen else self.shown
 
     @property
     def columns(self) -> list[Row]:
         """Those that the filter matches, in the selected files."""
         state = self.compilation.revision, self.query
-        rows = self._once("matching", lambda: self.compilation.matching_columns(self.query), state)
+        rows = self.once("matching", lambda: self.compilation.matching_columns(self.query), state)
         chosen = self.selected_files
-        return self._once("columns", lambda: [row for row in rows if row.path in chosen]) if chosen else rows
+        return self.once("columns", lambda: [row for row in rows if row.path in chosen]) if chosen else rows
 
     def findings(self) -> Iterator[tuple[Path, Finding]]:
         columns = self.selected_columns
@@ -160,20 +159,20 @@ class OpenFiles:
             yield from ((path, each) for each in found if not columns or (path, each.column) in columns)
 
     def findings_in(self, path: Path) -> list[Finding]:
-        return self._once("findings", lambda: self.compilation.findings(path), (self.revision, path))
+        return self.once("findings", lambda: self.compilation.findings(path), (self.revision, path))
 
     def checklists(self) -> dict[Path, Checklist]:
         def judge() -> dict[Path, Checklist]:
             paths, standard = self.paths, self.standard
             return {p: each for p in paths if standard and (each := self.compilation.checklist(p, standard))}
 
-        return self._once("checklists", judge)
+        return self.once("checklists", judge)
 
     def counts(self) -> dict[str, int]:
         """For the tabs."""
         changes = sum(map(len, self.workspace.pending.values()))
         return {
-            **self._once("counts", self._counts),
+            **self.once("counts", self._counts),
             "Questions": len(self.session.questions),
             "Changes": changes,
         }
@@ -182,7 +181,7 @@ class OpenFiles:
         """How many answers are sure, and how many questions need a person."""
         questions = self.session.questions
         count = lambda: (self.session.sure_count, sum(not each.is_sure for each in questions))  # noqa: E731
-        return self._once("to answer", count, (questions,))
+        return self.once("to answer", count, (questions,))
 
     def _counts(self) -> dict[str, int]:
         files, tallies = self.compilation.files, map(self.compilation.tally, self.paths)

@@ -13,7 +13,19 @@ from paleoannot.questions.cells import Member
 from paleoannot.questions.grouping import Question
 from paleoannot.schema.address import Address
 from paleoannot.text import counted
-from paleoannot.ui.content import ACCENT, BLANK, GOOD, MUTED, Part, abridged, fit, joined, line, spread, wrapped
+from paleoannot.ui.content import (
+    ACCENT,
+    BLANK,
+    GOOD,
+    MUTED,
+    Part,
+    abridged,
+    fit,
+    joined,
+    line,
+    spread,
+    wrapped,
+)
 from paleoannot.ui.screen import Hints
 from paleoannot.ui.workbench.asking import Asking, member_row
 from paleoannot.ui.workbench.view import Pane, Place, View

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from textual.content import Content
 
@@ -33,7 +33,7 @@ from paleoannot.ui.content import (
     paragraphs,
     spread,
 )
-from paleoannot.ui.screen import Hints, KeyScreen
+from paleoannot.ui.screen import FEW_FILES, Hints, KeyScreen
 from paleoannot.ui.workbench.filter_box import FilterBox
 from paleoannot.ui.workbench.view import Pane, Place, View
 
@@ -48,9 +48,9 @@ if TYPE_CHECKING:
     from paleoannot.ui.workbench.study import Study
 
 TABS = ("Files", "Columns", "Questions", "Findings", "Changes")
-_FEW_FILES = 20  # With no more, keys wait for the lists to be up to date.
+Result = TypeVar("Result")
 _WIDTH_FOR_TWO = 64
-_PEEK_SECONDS = 0.03
+_PEEK_SECONDS, _NEEDS_SECONDS = 0.03, 0.2
 
 
 class Workbench(KeyScreen):
@@ -113,10 +113,18 @@ class Workbench(KeyScreen):
 
     async def announce(self, doing: str) -> None:
         """Before work that keys will wait for."""
-        if len(self.files.compilation.files) > _FEW_FILES:
-            self.say(f"{doing}…", WARNING)
-            self.redraw()
-            await asyncio.sleep(_PEEK_SECONDS)
+        if len(self.files.compilation.files) > FEW_FILES:
+            await self.wait_for(doing, partial(time.sleep, _PEEK_SECONDS))
+
+    async def wait_for(self, doing: str, work: Callable[[], Result]) -> Result:
+        """In a thread, so that the screen can say what the keys are waiting for."""
+        self.say(f"{doing}…", WARNING)
+        self.redraw()
+        self.main.is_working = True
+        try:
+            return await asyncio.to_thread(work)
+        finally:
+            self.main.is_working = False
             self.say("")
 
     def report(self, step: Step, message: str = "") -> None:
@@ -192,7 +200,7 @@ class Workbench(KeyScreen):
             self.background.key_at = time.monotonic()
             if (self.view.needs_summaries or self.files.is_many) and len(
                 self.files.compilation.files
-            ) <= _FEW_FILES:
+            ) <= FEW_FILES:
                 await self.background.caught_up()
             self.follow()
             if self.tab == "Changes":
@@ -201,12 +209,18 @@ class Workbench(KeyScreen):
 
     def near_cursor(self) -> Iterable[Path]:
         rows = self.view.rows.near if self.tab == "Files" else []
-        return [*[*self.files.selected_files][:_FEW_FILES], *rows]
+        return [*[*self.files.selected_files][:FEW_FILES], *rows]
 
     def follow(self) -> None:
         self.files.follow()
         self.view.follow()
         self.background.wake()
+        if self.files.standard and not self.files.is_many:  # An answer can settle other needs, or raise some.
+            self.later("needs", (self.files.source, self.files.edits), _NEEDS_SECONDS, self._ask_for_needs)
+
+    async def _ask_for_needs(self) -> None:
+        if self.files.standard:
+            self.files.session.supply_standard(self.files.source)
 
     # Drawing.
 
@@ -343,7 +357,7 @@ class Workbench(KeyScreen):
             "next_file": "Go on to the next file",
             "close": "Show everything again" * self.files.is_narrowed,
             "next_tab": f"Read {counted(counts['Findings'], 'finding')}" * bool(counts["Findings"]),
-            "checklist": "Say where it is going, and see what is still wanted",
+            "checklist": "See what a standard or an archive wants",
             "fields": "Choose the field of study",
             "edit": "Edit the site and publications",
             "command_palette": "Convert, add an age model, and all the rest",
