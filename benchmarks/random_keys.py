@@ -13,101 +13,107 @@ import csv
 import os
 import random
 import shutil
+import sys
 import tempfile
 import traceback
 from collections import Counter
 from itertools import zip_longest
 from pathlib import Path
 
-from textual.widgets import Input
-
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from paleoannot.lipd import find_files, read
-from paleoannot.ui.app import PaleoannotApp
-from paleoannot.ui.lists import ProgressDialog
-from paleoannot.ui.review import review_lines
-from paleoannot.ui.saving import Review
+from paleoannot.questions.review import BOOKKEEPING, CLAIMS, RESPELLINGS
+from paleoannot.ui.dialogs import Proposal
+from tests.app.driving import press, running
 
 KEYS = [
     *["enter"] * 14,
-    *["escape"] * 9,
-    *["tab", "shift+tab", "up", "down", "down", "left", "right", "right", "space", "pagedown", "end", "home"],
-    *["backspace", "slash", "slash", "question_mark", "[", "]", "δ", "-", "!", "="],
-    *"1230aacdefgilmnprsttuuxyAADEFKQTX",
+    *["escape"] * 8,
+    *["tab", "down", "right", "space"] * 4,
+    *["shift+tab", "up", "left", "pagedown", "pageup", "end", "home", "backspace", "ctrl+s"],
+    *"//?::[]<>+δ-!=1112340",
+    *"aAAcCdeefFhKmnooOrRsstuuvwxX",
 ]
-FOLDER_KEYS = [*KEYS, *"bbbhoLNP", "enter"]
-SIZES = [(80, 24), (160, 50), (100, 30), (60, 16), (20, 6)]
-WAY_OUT = [*["escape"] * 4, "s", "enter"]
+SIZES = [(80, 24), (160, 50), (100, 30), (60, 16), (80, 10), (20, 6)]
+WAY_OUT = [*["escape"] * 6, "A", "enter", "s", "enter"]
 reached = Counter()
 
 
-def leaves(node, path=()):
-    """Every scalar in a JSON tree, by its path."""
+def leaves(node, key=""):
+    """Every scalar in a JSON tree, with its key."""
     if not isinstance(node, (dict, list)):
-        return {path: repr(node)}
-    children = node.items() if isinstance(node, dict) else enumerate(node)
-    return {k: v for key, child in children for k, v in leaves(child, (*path, key)).items()}
-
-
-def content(path):
+        return {(key, node if node == node else None)}
+    children = node.items() if isinstance(node, dict) else (("", child) for child in node)
     return {
-        k: v for k, v in leaves(read(path).metadata).items() if k[0] not in ("changelog", "datasetVersion")
+        leaf
+        for key, child in children
+        if key not in ("changelog", "datasetVersion")
+        for leaf in leaves(child, key)
     }
 
 
 def assert_reviewed(before, after, review):
-    """Whatever a save gained or lost must be in the text of its review, once that is unfolded."""
-    shown = "".join("".join(row.plain for row in review_lines(review.changes, 10_000)).split())
-    old, new = ({(path[-1], value) for path, value in each.items()} for each in (before, after))
-    for key, value in old ^ new:
-        text = "".join(value.strip("'\"").split())
-        is_blank = text in ("None", "nan", "_NaN_")
-        if isinstance(key, str) and text.isascii() and "\\" not in text and not is_blank:
-            assert text in shown or "inferredFrom" in shown, f"{key} = {value} was saved but not shown"
+    """Whatever text a save wrote must be among the changes that the Changes tab held."""
+    rows = [row for section in (CLAIMS, RESPELLINGS, BOOKKEEPING) for row in review.rows(section)]
+    shown = "".join("".join(f"{row.label} {row.old} {row.new}" for row in rows).split())
+    known = {value for _, value in before}
+    for key, value in after - before:
+        is_record = key in (
+            "notApplicable",
+            "notKnown",
+            "keptAsWritten",
+        )  # Shown as the answers that they are.
+        if key and isinstance(value, str) and value not in known and not is_record:
+            assert "".join(value.split()) in shown, f"{key} = {value} was saved but not shown"
 
 
-async def press(pilot, chance, key):
-    app = pilot.app
+async def press_one(pilot, chance, key):
+    top = pilot.app.top
     if chance.random() < 0.04:
         await pilot.resize_terminal(*chance.choice(SIZES))
     # No "/" is ever typed into a path, so nothing can be written outside the scratch folder.
-    if not (key == "slash" and isinstance(app.focused, Input)):
-        await pilot.press(key)
-    while app.screen_stack and isinstance(app.screen, ProgressDialog):
-        await pilot.pause(0.02)
-    reached.update(type(screen).__name__ for screen in app.screen_stack[-1:])
+    await press(pilot, *[key] * (key != "/" or not top.box))
+    reached.update([getattr(top, "tab", type(top).__name__)])
 
 
-async def mash(path, seed, keys, app=None):
+async def mash(path, seed, keys):
     """On a LiPD file or a folder. Returns how many saves were checked."""
-    chance, saves, files = random.Random(seed), 0, list(find_files([path]))
-    app = app or PaleoannotApp([path])
-    async with app.run_test(size=SIZES[0]) as pilot:
-        await app.screen.ready()
-        for key in [*chance.choices(FOLDER_KEYS if path.is_dir() else KEYS, k=keys), *WAY_OUT]:
-            screen, data = app.screen, [each.read_bytes() for each in files]
-            before = content(screen.path) if isinstance(screen, Review) else None
-            await press(pilot, chance, key)
-            if data != [each.read_bytes() for each in files]:
-                assert type(screen).__name__.startswith("Review"), f"{key} saved without a review"
-                if before is not None:
-                    assert_reviewed(before, content(screen.path), screen)
-                saves += 1
-            if app.return_code is not None:
+    chance, saves = random.Random(seed), 0
+    files = {each: each.read_bytes() for each in find_files([path]) if each.stat().st_size}
+    held = {each: leaves(read(each).metadata) for each in files}
+    async with running(path) as pilot:
+        for key in [*chance.choices(KEYS, k=keys), *WAY_OUT]:
+            top = pilot.app.top
+            stack = [screen for screen in pilot.app.screen_stack if getattr(screen, "tab", "") == "Changes"]
+            review = stack[0].view.review if stack else None
+            await press_one(pilot, chance, key)
+            for each, data in [*files.items()]:
+                if each.exists() and each.read_bytes() != data:
+                    before, files[each], held[each] = (
+                        held[each],
+                        each.read_bytes(),
+                        leaves(read(each).metadata),
+                    )
+                    if not isinstance(top, Proposal):
+                        assert review and key == "enter", f"{key} saved without a review"
+                        assert_reviewed(before, held[each], review)
+                    saves += 1
+            if pilot.app.return_code is not None:
                 break
-    assert not app.return_code, app.farewell
+    assert not pilot.app.return_code, pilot.app.farewell
     return saves
 
 
 async def mash_table(path, seed, keys):
     """The import of a table. Returns how many files it made, each of which must be readable."""
-    chance, app = random.Random(seed), PaleoannotApp([path])
-    async with app.run_test(size=SIZES[0]) as pilot:
+    chance = random.Random(seed)
+    async with running(path) as pilot:
         # Escape leaves the import, so it is rarer here.
         for key in chance.choices([key for key in KEYS if key != "escape"] + ["escape", "ctrl+s"], k=keys):
-            await press(pilot, chance, key)
-            if app.return_code is not None:
+            await press_one(pilot, chance, key)
+            if pilot.app.return_code is not None:
                 break
-    assert not app.return_code, app.farewell
+    assert not pilot.app.return_code, pilot.app.farewell
     return len([read(each) for each in find_files([Path.cwd()])])
 
 

@@ -20,7 +20,6 @@ from paleoannot.ui.tuning import keep_loaded
 if TYPE_CHECKING:
     from paleoannot.editing.workspace import Workspace
     from paleoannot.field_of_study.classifier import FieldClassifier
-    from paleoannot.questions.decide import Decider
 
 Then = Callable[[], Awaitable[object] | object]
 
@@ -42,7 +41,6 @@ class BaseApp(App[None], inherit_bindings=False):
             raise PaleoannotError(f"{settings_path()}: {error}") from None
         self.farewell: list[str] = []  # Printed once the terminal is given back.
         self.models_folder = models
-        self.decider: Decider | None = None  # In place of the models' own.
         self.is_working = False  # On a job that the user is waiting for.
         self._classifier: FieldClassifier | None = None
         self._loading = Lock()

@@ -3,12 +3,16 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from click.testing import CliRunner
 from textual import events
 from textual.keys import _character_to_key
 
+from paleoannot.cli.main import cli
 from paleoannot.ui.app import PaleoannotApp
 from paleoannot.ui.file_jobs import Progress
 from paleoannot.ui.workbench.screen import Workbench
+
+FIELDS = ["name", "units", "proxy", "interpretation", "detail", "season", "direction", "kind", "source"]
 
 
 @asynccontextmanager
@@ -75,3 +79,37 @@ def prose(text):
 
 def bench_of(pilot):
     return next(screen for screen in pilot.app.screen_stack if isinstance(screen, Workbench))
+
+
+async def tab(pilot, name):
+    while bench_of(pilot).tab != name:
+        await press(pilot, "tab")
+    return await settled(pilot)
+
+
+async def cell(pilot, row, field):
+    """Go to it in the Columns tab. Rows are counted from 0."""
+    await tab(pilot, "Columns")
+    return await press(pilot, "home", *["down"] * row, *["left"] * 10, *["right"] * FIELDS.index(field))
+
+
+async def answer(pilot, row, field, text):
+    await cell(pilot, row, field)
+    return await press(pilot, "enter", "/", *text, "enter")
+
+
+async def narrow(pilot, query):
+    await press(pilot, "f", "ctrl+u")
+    return await paste(pilot, query, "enter")
+
+
+def edits(pilot):
+    return [edit for own in pilot.app.workspace.pending.values() for edit in own]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def run(*arguments):
+    return CliRunner().invoke(cli, [*map(str, arguments)], catch_exceptions=False)

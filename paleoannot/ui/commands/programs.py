@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.ui.actions import command
@@ -16,17 +17,18 @@ from paleoannot.ui.workbench.screen import Workbench
 
 _LINES_SHOWN = 2000
 # Thousands of paths do not fit on a command line.
-_MAIN = "import json, sys; sys.argv = json.load(sys.stdin); from paleoannot.cli.main import main; main()"
+_MAIN = "import json, sys; sys.path, sys.argv = json.load(sys.stdin); import paleoannot.__main__"
 
 
 async def run_command(
     bench: Workbench, heading: str, arguments: Sequence[object], changes: bool = False
 ) -> None:
     """One that `changes` the files is tried with --dry-run, and made only when that has been seen."""
-    given = json.dumps(["paleoannot", *map(str, arguments), *["--dry-run"] * changes]).encode()
+    given = json.dumps([sys.path, ["paleoannot", *map(str, arguments), *["--dry-run"] * changes]]).encode()
     program = [sys.executable, "-P", "-X", "utf8", "-c", _MAIN]
-    run = partial(subprocess.run, program, input=given, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    done = await bench.wait_for(heading, run)
+    done = await bench.wait_for(
+        heading, lambda: subprocess.run(program, input=given, stdout=PIPE, stderr=STDOUT, check=False)
+    )
     said = done.stdout.decode(errors="replace").splitlines()[-_LINES_SHOWN:] or ["Done."]
     is_refusal = said[-1].startswith(("paleoannot:", "Error:")) and (done.returncode > 1 or not said[1:])
     if done.returncode and is_refusal:

@@ -33,7 +33,9 @@ class Duplicates:
     def among(self, found: Iterable[tuple[Path, Finding]]) -> list[Duplicate]:
         files = self._files
         if not (
-            wanted := [frozenset((path, each.other)) for path, each in found if each.rule == DUPLICATE.id]
+            wanted := [
+                frozenset((path, each.other or path)) for path, each in found if each.rule == DUPLICATE.id
+            ]
         ):
             return []
         known = files.once(

@@ -31,8 +31,8 @@ class OpenFiles:
     def __init__(self, app: BaseApp, places: list[Path]) -> None:
         self.workspace = app.workspace
         self.compilation = Compilation(pending=self.workspace.pending)
-        self.session = Session(self.workspace, places, app.models_folder, app.decider)
-        self._can_use_workers, self._uses_workers = app.decider is None, False
+        self.session = Session(self.workspace, places, app.models_folder)
+        self._uses_workers = False
         self.query = self.problem = ""  # The last filter that made sense, and why the typed one does not.
         self.words: list[str] = []
         self.selected_files: set[Path] = set()
@@ -51,7 +51,7 @@ class OpenFiles:
     def add(self, paths: list[Path]) -> None:
         self.compilation.add(paths)
         self.session.add(paths)
-        if self.is_many and self._can_use_workers and not self._uses_workers:
+        if self.is_many and not self._uses_workers:
             from paleoannot.compilation.index import Part, ranking_inputs
 
             models, self._uses_workers = self.session.models, True
@@ -63,6 +63,11 @@ class OpenFiles:
             self.session.remove(paths)
             self.selected_files.clear()
             self.selected_columns.clear()
+
+    def close(self) -> None:
+        """The workspace outlives them."""
+        for told in (self.workspace.listeners, self.workspace.reread, self.workspace.before_step):
+            told[:] = [each for each in told if getattr(each, "__self__", None) not in (self, self.session)]  # type: ignore[assignment]
 
     def _changed(self, paths: list[Path]) -> None:
         self.edits += 1

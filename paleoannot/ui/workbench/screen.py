@@ -180,6 +180,8 @@ class Workbench(KeyScreen):
         self.call_after_refresh(self.run_worker, self._load)
 
     def on_unmount(self) -> None:
+        if self.is_loaded:
+            self.files.close()
         self._started.set()
 
     async def _load(self) -> None:
