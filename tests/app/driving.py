@@ -10,8 +10,9 @@ from textual.keys import _character_to_key
 from paleoannot.cli.main import cli
 from paleoannot.ui.app import PaleoannotApp
 from paleoannot.ui.file_jobs import Progress
-from paleoannot.ui.workbench.screen import Workbench
+from paleoannot.ui.workbench.screen import TABS, Workbench
 
+PATIENCE = 15
 FIELDS = ["name", "units", "proxy", "interpretation", "detail", "season", "direction", "kind", "source"]
 
 
@@ -24,11 +25,12 @@ async def running(*paths, size=(80, 24), opening=None):
 
 async def press(pilot, *keys):
     """A key is a character, or Textual's name for it. Returns the screen once the work behind it is done."""
-    for key in keys:
-        character = key if len(key) == 1 else {"space": " "}.get(key)
-        await pilot.app.on_event(events.Key(_character_to_key(key) if len(key) == 1 else key, character))
-        while pilot.app.screen_stack and isinstance(pilot.app.screen, Progress):
-            await asyncio.sleep(0.01)
+    async with asyncio.timeout(PATIENCE):
+        for key in keys:
+            character = key if len(key) == 1 else {"space": " "}.get(key)
+            await pilot.app.on_event(events.Key(_character_to_key(key) if len(key) == 1 else key, character))
+            while pilot.app.screen_stack and isinstance(pilot.app.screen, Progress):
+                await asyncio.sleep(0.01)
     return await settled(pilot)
 
 
@@ -53,7 +55,7 @@ async def save(pilot):
 
 async def settled(pilot):
     app = pilot.app
-    async with asyncio.timeout(120):
+    async with asyncio.timeout(PATIENCE):
         while app.return_code is None:
             top = app.top
             if top:
@@ -82,9 +84,7 @@ def bench_of(pilot):
 
 
 async def tab(pilot, name):
-    while bench_of(pilot).tab != name:
-        await press(pilot, "tab")
-    return await settled(pilot)
+    return await press(pilot, *["tab"] * ((TABS.index(name) - TABS.index(bench_of(pilot).tab)) % len(TABS)))
 
 
 async def cell(pilot, row, field):
