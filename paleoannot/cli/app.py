@@ -97,13 +97,7 @@ def _importing_app(
     if output or options.fields:
         raise click.UsageError("with --add-to, -o and --set need --yes")
     read(add_to)
-    return PaleoannotApp(
-        [],
-        models,
-        opening=lambda app: preview_addition(
-            app, add_to, sources, options, partial(app.open_paths, [add_to])
-        ),
-    )
+    return PaleoannotApp([], models, partial(preview_addition, path=add_to, sources=sources, options=options))
 
 
 @click.command()

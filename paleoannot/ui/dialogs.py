@@ -10,7 +10,6 @@ from rich.cells import set_cell_size
 from textual.content import Content
 
 from paleoannot.errors import PaleoannotError
-from paleoannot.locations import user_path
 from paleoannot.ui.base_app import BaseApp, Then, run
 from paleoannot.ui.content import (
     BLANK,
@@ -30,7 +29,7 @@ from paleoannot.ui.content import (
 )
 from paleoannot.ui.rows import Row, Rows
 from paleoannot.ui.screen import Hints, KeyScreen
-from paleoannot.ui.textbox import Completer, TextBox, paths_starting
+from paleoannot.ui.textbox import Completer, TextBox, paths_starting, typed_path
 
 
 class Dialog(KeyScreen):
@@ -299,12 +298,8 @@ class Prompt(Dialog):
 async def ask_for_path(
     app: BaseApp, heading: str, hint: str, then: Callable[[Path], object], text: str = ""
 ) -> None:
-    """`tab` completes it. Quotes are dropped, as terminals add them to a file that is dragged in."""
-    await app.push_screen(
-        Prompt(
-            heading, hint, lambda typed: then(user_path(typed.strip("'\""))), text, completer=paths_starting
-        )
-    )
+    prompt = Prompt(heading, hint, lambda typed: then(typed_path(typed)), text, completer=paths_starting)
+    await app.push_screen(prompt)
 
 
 async def ask_for_new_file(

@@ -8,14 +8,21 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from glob import escape, glob
+from pathlib import Path
 
 from rich.cells import cell_len
 from textual import events
 from textual.content import Content
 
+from paleoannot.locations import user_path
 from paleoannot.ui.content import MUTED, line
 
 Completer = Callable[[str], Sequence[str]]  # The whole texts that the typed one could become.
+
+
+def typed_path(text: str) -> Path:
+    """Quotes are dropped, as terminals add them to a file that is dragged in."""
+    return user_path(text.strip("'\""))
 
 
 def paths_starting(typed: str) -> list[str]:

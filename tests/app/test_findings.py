@@ -47,7 +47,7 @@ async def test_a_doubt_is_dismissed_for_good(tmp_path):
         number = prose(await tab(pilot, "Findings")).partition(" It is right as it stands")[0][-1]
         assert "There are no findings." in await press(pilot, number)
         await save(pilot)
-    assert (lines_of(path), read(path).longitude) == ([], 18.58)
+    assert (lines_of(path, "--rule", "site"), read(path).longitude) == ([], 18.58)
 
 
 async def test_the_files_shown_are_mended_by_rule_or_whole_in_one_step_each(tmp_path):

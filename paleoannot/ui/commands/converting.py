@@ -38,6 +38,16 @@ async def convert(bench: Workbench) -> None:
     await bench.app.push_screen(Menu("Convert", about, noaa, datacite))
 
 
+def _destination(bench: Workbench) -> str:
+    file = bench.files.compilation.files[bench.paths[0]] if len(bench.paths) == 1 else None
+    return to if file and (to := file.get("destination").lower()) in ("noaa", "datacite") else ""
+
+
+@command("deposit", "write the deposit", "Convert this file for its destination", when=_destination)
+async def deposit(bench: Workbench) -> None:
+    await Conversion(bench).ask_for_folder(_destination(bench))
+
+
 class Conversion:
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._app = bench, bench.main
@@ -50,7 +60,7 @@ class Conversion:
         self._results: dict[Path, Converted | PaleoannotError] = {}
 
     async def ask_for_publisher(self) -> None:
-        hint = "Which repository will publish the data? Leave it empty if you do not know yet."
+        hint = "Which repository will publish the data? Leave it empty if the files say, or you do not know."
         then = partial(self.ask_for_folder, "datacite")
         await self._app.push_screen(Prompt("Publisher", hint, then, optional=True))
 
@@ -124,4 +134,6 @@ class Conversion:
             done, wants = done + bool(result.written), wants + len(result.wants)
         heading = f"Converted {done:,} of {counted(len(self._names), 'file')}"
         heading += f". {ARCHIVES[how.to]} would still want {counted(wants, 'thing')}" * bool(wants)
+        if done and not wants:
+            items.append(Item(line((f"Nothing that {ARCHIVES[how.to]} asks for is missing.", GOOD)), tuple))
         await self._app.push_screen(Chooser(heading, [*trouble, *items]))

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from paleoannot import names
-from paleoannot.editing.draft import Draft
 from paleoannot.editing.edits import Edit
-from paleoannot.editing.setting import edits_to_set
+from paleoannot.editing.setting import edits_for_columns
 from paleoannot.editing.workspace import Step
 from paleoannot.errors import PaleoannotError
-from paleoannot.lipd import read
 from paleoannot.schema.address import Address
 from paleoannot.schema.fields import Field, all_fields
 from paleoannot.text import counted
@@ -85,7 +82,7 @@ async def set_a_field(bench: Workbench) -> None:
 async def _ask(bench: Workbench, field: Field, places: list[Place]) -> None:
     by_file = defaultdict(list)
     for path, column in places:
-        by_file[path].append(Address(column, field.name))
+        by_file[path].append(column)
     what = counted(len(places), "column" if field.on_column else "file")
 
     def finish(text: str, results: Results[list[Edit]]) -> None:
@@ -98,24 +95,14 @@ async def _ask(bench: Workbench, field: Field, places: list[Place]) -> None:
 
     async def set_to(text: str) -> None:
         pending = bench.main.workspace.pending
-        jobs = {path: (pending.get(path, []), own, text) for path, own in by_file.items()}
-        await run_on_files(bench.main, "Setting", _edits_in, jobs, partial(finish, text))
+        jobs = {path: (pending.get(path, []), own, field.name, text) for path, own in by_file.items()}
+        await run_on_files(bench.main, "Setting", edits_for_columns, jobs, partial(finish, text))
 
     is_mine = field.key == "QCCertification" and bench.main.settings.curator != "paleoannot"
     usual = bench.main.settings.curator if is_mine else "yes" * (field.type == "boolean")
     hint = _JOINING if field.name == names.COMPILATIONS else field.help
     used = starting_among(partial(bench.files.used, Address(places[0][1], field.name)))
     await bench.app.push_screen(Prompt(f"{what}: {field.label}", hint, set_to, usual, completer=used))
-
-
-def _edits_in(path: Path, pending: Sequence[Edit], addresses: Sequence[Address], text: str) -> list[Edit]:
-    draft = Draft(read(path), pending)
-    before = len(draft.edits)
-    for address in addresses:
-        for edit in edits_to_set(draft.dataset.by_position.get(address.column, draft.dataset), address, text):
-            if edit.text != edit.was:
-                draft.apply(edit)
-    return draft.edits[before:]
 
 
 @command(

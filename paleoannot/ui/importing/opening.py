@@ -4,20 +4,21 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
+from paleoannot.editing.tables import adding
+from paleoannot.editing.workspace import Step
 from paleoannot.errors import PaleoannotError
 from paleoannot.importing.choices import Choices
+from paleoannot.importing.doubts import ONLY_TABLES
 from paleoannot.importing.new_file import NewFile
 from paleoannot.importing.source import Source
 from paleoannot.importing.unattended import Options, open_source
-from paleoannot.text import counted
-from paleoannot.ui.base_app import BaseApp, Then, run
-from paleoannot.ui.content import GOOD
-from paleoannot.ui.dialogs import Entry, Menu, ask_for_path
+from paleoannot.importing.updating import Update
+from paleoannot.ui.base_app import BaseApp
+from paleoannot.ui.content import GOOD, WARNING
+from paleoannot.ui.dialogs import ask_for_path
 from paleoannot.ui.forms.new_file import NewFileForm
 from paleoannot.ui.importing.preview import PreviewScreen
-from paleoannot.ui.importing.questions import ask_question
-
-_MOST_TABLES_LISTED = 4
+from paleoannot.ui.importing.questions import ask, ask_question
 
 
 async def open_import(app: BaseApp, paths: list[Path]) -> None:
@@ -99,50 +100,54 @@ class _Writing:
 
 
 async def add_table(app: BaseApp, path: Path, is_age_model: bool = False) -> None:
-    """Ask for a source, and add its tables to the file."""
-    options = Options(ensemble=is_age_model)
-
-    async def preview(given: Path) -> None:
-        source = given if given.exists() or not (path.parent / given).exists() else path.parent / given
-        await preview_addition(app, path, [open_source(source, options)], options)
-
-    hint = "The path of a spreadsheet or text table, such as the dates. You will see its cells first."
+    heading, hint = "a table", "The path of a spreadsheet or text table. You will see its cells first."
     if is_age_model:
+        heading = "an age model"
         hint = "The folder or a file of a Bacon, clam, Bchron or Undatable run, or a matrix of ages by depth."
-    await ask_for_path(
-        app, f"Add {'an age model' if is_age_model else 'a table'} to {path.name}", hint, preview
-    )
+    options = Options(ensemble=is_age_model, answers=ONLY_TABLES)
+    preview = lambda given: preview_addition(app, path, [_source(given, path, options)], options)  # noqa: E731
+    await ask_for_path(app, f"Add {heading} to {path.name}", hint, preview)
 
 
-async def preview_addition(
-    app: BaseApp, path: Path, sources: list[Source], options: Options, then: Then | None = None
-) -> None:
+async def preview_addition(app: BaseApp, path: Path, sources: list[Source], options: Options) -> None:
     choices = Choices(sources, options, as_one=True)
 
-    async def confirm() -> None:
-        (new,) = choices.files()
-        texts = [
-            f"{'Chronology' if each.table.is_chron else 'Data'}: {counted(len(each.values.rows), 'row')} of "
-            + ", ".join(facts["variableName"] for facts in each.facts.values())[:100]
-            for each in new.tables[:_MOST_TABLES_LISTED]
-        ]
-        if path in app.workspace.pending:
-            entry = Entry("Review and save your other changes first", app.review)
+    async def add() -> None:
+        edit = adding(choices.files()[0].tables_for(app.workspace.draft(path).dataset))
+        await _make(app, Step(edit.text, {path: [edit]}))
+
+    await _preview(app, choices, add, f"added to {path.name}")
+
+
+async def update_file(app: BaseApp, path: Path) -> None:
+    options = Options(answers=ONLY_TABLES)
+
+    async def preview(given: Path) -> None:
+        choices = Choices([_source(given, path, options)], options, as_one=True)
+        await _preview(app, choices, partial(go_on, choices, {}), f"to update {path.name}")
+
+    async def go_on(choices: Choices, answers: dict[str, str]) -> None:
+        update = Update(app.workspace.draft(path).dataset, choices.files()[0].tables, answers)
+        if update.questions:
+            question = update.questions[0]
+            await ask(app, question, lambda answer: go_on(choices, answers | {question.question: answer}))
+        elif update.edits:
+            await _make(app, Step(f"the update from {choices.sources[0].path.name}", {path: update.edits}))
+            app.say(" ".join(f"Note: {note}." for note in update.notes), WARNING)
         else:
-            entry = Entry(
-                f"Save {path.name} with {counted(len(new.tables), 'more table')}", partial(save, new)
-            )
-        await app.push_screen(Menu(f"Add to {path.name}", texts, entry))
+            raise PaleoannotError(f"{path.name} already holds these values.")
 
-    async def save(new: NewFile) -> None:
-        draft = app.workspace.reload(path)
-        draft.new_tables = new.tables_for(draft.dataset)
-        try:
-            app.farewell += app.workspace.save(path).warnings
-        finally:
-            draft.new_tables = []
-        await app.pop_screen()
-        await run(then)
-        app.say(f"Saved, with {counted(len(new.tables), 'more table')}.", GOOD)
+    hint = "The revised spreadsheet or text table. Ids and annotations are kept."
+    await ask_for_path(app, f"Update {path.name}", hint, preview)
 
-    await _preview(app, choices, confirm, path.name)
+
+def _source(given: Path, path: Path, options: Options) -> Source:
+    """It is also looked for beside the LiPD file."""
+    beside = path.parent / given
+    return open_source(given if given.exists() or not beside.exists() else beside, options)
+
+
+async def _make(app: BaseApp, step: Step) -> None:
+    app.workspace.do(step)
+    await app.pop_screen()
+    await app.review()

@@ -74,7 +74,7 @@ class PreviewScreen(KeyScreen):
     )
 
     def __init__(self, choices: Choices, then: Callable[[], Awaitable[object]], adding_to: str = "") -> None:
-        """`then` runs once the tables are accepted. `adding_to` names the file that they will join."""
+        """`then` runs once the tables are accepted. `adding_to` says what becomes of them, if no new file."""
         super().__init__()
         self.choices, self._then, self._adding_to = choices, then, adding_to
         self.cells = Cells(choices.sheets[0])
@@ -319,9 +319,7 @@ class PreviewScreen(KeyScreen):
 
     def _title(self, width: int) -> Content:
         kept = [table for table in self.choices.tables if not table.is_dropped]
-        files = (
-            f"added to {self._adding_to}" if self._adding_to else counted(len({t.file for t in kept}), "file")
-        )
+        files = self._adding_to or counted(len({t.file for t in kept}), "file")
         outcome = line(
             f"{counted(len(kept), 'table')} → {files}   ", self.hint("accept", "if they are right")
         )

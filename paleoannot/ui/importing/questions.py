@@ -72,14 +72,16 @@ async def ask_question(
     if remark.question == ENCODING:
         await choose_encoding(app, source, take)
         return
-    said = f"{str(remark).partition('; ')[0]}."
+    await ask(app, remark, take, choices.evidence(table, remark) if table else "")
+
+
+async def ask(app: BaseApp, remark: Remark, take: Callable[[str], object], evidence: str = "") -> None:
+    said = str(remark) + "." * (not remark.text.endswith("?"))
     if not remark.choices:
         await app.push_screen(Prompt("What is it?", said, take))
-        return
-    texts: list[Part] = [said, *([(choices.evidence(table, remark), MUTED)] if table else [])]
-    entries = [Entry(label, partial(take, value)) for value, label in remark.choices]
-    if len(entries) <= _MOST_IN_A_MENU:
-        await app.push_screen(Menu("Which is it?", texts, *entries))
+    elif len(remark.choices) <= _MOST_IN_A_MENU:
+        entries = (Entry(label, partial(take, value)) for value, label in remark.choices)
+        await app.push_screen(Menu("Which is it?", [said, *[(evidence, MUTED)] * bool(evidence)], *entries))
     else:
         await app.push_screen(Chooser(said, [Item(line(a), partial(take, b)) for b, a in remark.choices]))
 

@@ -108,11 +108,15 @@ class Asking:
         if self.search:
             return {"accept": "take", "down": "another", "close": "stop searching"}
         is_taken = self.cursor is not None if self._offer else self.question and self.question.is_sure
+        if self._offer and not self._offer.options:
+            return {"accept": "type the answer", "next_column": "skip"}
         return {"accept": "take" if is_taken else "skip", "pick": ""}
 
     def can(self, action: str) -> bool:
         if self.search:
             return action in _WHILE_SEARCHING
+        if action == "search" and self.question and self.question.leader.cell.is_closed_choice:
+            return False
         if action == "select":
             return bool(self.question and self.question.kind == "interpreted")
         return self.question is not None and action != "close"
@@ -136,9 +140,10 @@ class Asking:
     async def do_accept(self) -> None:
         if self.cursor is not None:
             await self.answer(self.offer.options[self.cursor])
-        elif self.search:
-            self.do_close()
+        elif not (self.search or self.offer.options):
+            self.do_search()
         elif self.question:
+            self.do_close()
             self._then(self.question, None)
 
     async def do_pick(self, number: int) -> None:
@@ -229,11 +234,12 @@ class Asking:
             lines = [*padded(lines, len(lines) + 3 - len(said)), *self._context(question, width, room - 3)]
         keys = (
             ["none_applies", "not_known", "keep"]
-            if not Address("c", question.field).definition.required
+            if not question.leader.cell.address.definition.required
             else ["keep"]
         )
         keys = [key for key in keys if key != "keep" or question.text]
         keys = ["select"] if question.kind == "interpreted" else [*keys, "search"]
+        keys = [] if question.leader.cell.is_closed_choice else keys
         labels = {"keep": "keep", "search": "type", "select": "choose column by column"}
         foot = joined((self._bench.hint(key, labels.get(key, "")) for key in keys), "  ")
         return Pane((question.title, "bold"), lines, foot="" if self.search else foot)
@@ -249,7 +255,7 @@ class Asking:
         return spread(line((question.about, ACCENT), written), (reach, WARNING), width)
 
     def _options(self, width: int, height: int, is_active: bool) -> Lines:
-        """A long label takes a second line if there is room, since its end may tell it from the next."""
+        """A long label takes more lines if there is room, since its end may tell it from the next."""
         options, is_sure = self.offer.options, self.offer.sure and not self.search
         labels = [option.label for option in options]
         longest = max(map(cell_len, labels), default=0)
@@ -259,8 +265,10 @@ class Asking:
         rows, first = [], 0
         for index, option in enumerate(options):
             is_here, share = index == self.cursor and is_active, option.probability
-            label = option.label if 2 * len(options) <= height else abridged(option.label, room, labels)
-            start, *rest = wrapped(label, room, 2) or [BLANK]
+            most = max(min(height // len(options), 5), 1)
+            start, *rest = wrapped(abridged(option.label, most * (room - 3) + 3, labels), room, most) or [
+                BLANK
+            ]
             row = line(
                 ("▸" if is_here else " ", ACCENT),
                 ("" if self.search else f"{(index + 1) % 10}" if index < 10 else " ", ACCENT),
@@ -283,8 +291,10 @@ class Asking:
         if self.cursor is None:
             if offer.blocker:
                 return line((f"Not sure: {offer.blocker}", WARNING))
-            advice = "Press a number to choose." if offer.options else "Press / and type the answer."
-            return line((question.leader.cell.need or advice * (not self.search), MUTED))
+            advice = (
+                "Press a number to choose." if offer.options else "Press enter, and then type the answer."
+            )
+            return joined([(question.leader.cell.need, MUTED), (advice * (not self.search), MUTED)], ". ")
         option, gloss, past = offer.options[self.cursor], "", ""
         if question.field in vocabulary.fields and vocabulary.is_term(question.field, option.value):
             described = vocabulary.describe(question.field, option.value)

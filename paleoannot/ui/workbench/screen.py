@@ -11,14 +11,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from textual import events
 from textual.content import Content
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.text import counted
 from paleoannot.ui.actions import ACTIONS
-from paleoannot.ui.base_app import Then
+from paleoannot.ui.base_app import Then, run
 from paleoannot.ui.content import (
-    BLANK,
     CURSOR,
     ERROR,
     GOOD,
@@ -30,7 +30,6 @@ from paleoannot.ui.content import (
     joined,
     line,
     padded,
-    paragraphs,
     spread,
 )
 from paleoannot.ui.screen import FEW_FILES, Hints, KeyScreen
@@ -69,7 +68,7 @@ class Workbench(KeyScreen):
         self._started = asyncio.Event()
         self._views: dict[str, View[Any]] = {}
         self._later: dict[str, object] = {}
-        self._age_model: tuple[Dataset, Callable[[int, int], Pane]] | None = None
+        self._age_model: tuple[object, Callable[[int, int], Pane]] | None = None
         self._most_rows: dict[str, int] = {}
 
     # What commands use.
@@ -300,21 +299,22 @@ class Workbench(KeyScreen):
         if not ((place := self.place) and (dataset := self.files.peek(place[0]))):
             return Pane()
         column = dataset.by_position.get(place[1])
-        if column and column.is_chron and column.name in ("age", "depth"):
-            self.later("age model", dataset, _PEEK_SECONDS, partial(self._read_age_model, dataset))
-            if self._age_model and self._age_model[0] is dataset:
+        if dataset.models and (not column or (column.is_chron and column.name in ("age", "depth"))):
+            state = dataset, *dataset.models
+            self.later("age model", state, _PEEK_SECONDS, partial(self._read_age_model, dataset, state))
+            if self._age_model and self._age_model[0] == state:
                 return self._age_model[1](width, height)
         is_read = self.files.compilation.files.get(place[0]) is not None
         pane = evidence(dataset, place[1], self.files.findings_in(place[0]) if is_read else [], width, height)
         return pane._replace(foot=(self.files.label(place[0]), MUTED)) if self.files.is_many else pane
 
-    async def _read_age_model(self, dataset: Dataset) -> None:
+    async def _read_age_model(self, dataset: Dataset, state: object) -> None:
         from paleoannot.ui.workbench.age_model import age_depth_plot, curves_of
 
         if curves := await asyncio.to_thread(curves_of, dataset):
             title, curve = curves[0]
             self._age_model = (
-                dataset,
+                state,
                 cache(lambda *size: Pane((title, "bold"), age_depth_plot(curve, *size))),
             )
 
@@ -349,24 +349,6 @@ class Workbench(KeyScreen):
             steps.insert(0 if self.tab == "Changes" else 2, self.hint(key, verb))
         return steps or [line(("" if self.files.session.stale else "No question is open", GOOD))]
 
-    def what_next(self, width: int) -> Pane:
-        """In place of a question, when none is left."""
-        if self.files.session.stale:
-            return Pane()
-        counts = self.files.counts()
-        steps = {
-            "save": "Review the changes, and save" * bool(counts["Changes"]),
-            "next_file": "Go on to the next file",
-            "close": "Show everything again" * self.files.is_narrowed,
-            "next_tab": f"Read {counted(counts['Findings'], 'finding')}" * bool(counts["Findings"]),
-            "checklist": "See what a standard or an archive wants",
-            "fields": "Choose the field of study",
-            "edit": "Edit the site and publications",
-            "command_palette": "Convert, add an age model, and all the rest",
-        }
-        rows = [self.hint(action, text) for action, text in steps.items() if text and self.handler(action)]
-        return Pane(("What next?", "bold"), [BLANK, *paragraphs(rows, width, indent=2)])
-
     # Keys.
 
     def parts(self) -> Sequence[object]:
@@ -388,6 +370,11 @@ class Workbench(KeyScreen):
         if not self.is_loaded:
             return {}
         return self.filtering.hints() if self.filtering.is_open else self.view.hints()
+
+    async def take_input(self, event: events.Event) -> None:
+        if isinstance(event, events.Paste) and self.view.is_asking and not self.box:
+            await run(self.handler("search"))
+        await super().take_input(event)
 
     def text_changed(self) -> None:
         (self.filtering if self.filtering.is_open else cast("QuestionsView", self.view).asking).text_changed()
