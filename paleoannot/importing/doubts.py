@@ -30,6 +30,7 @@ _CHOICES = {
     },
     "order": {"day-first": "The day comes first", "month-first": "The month comes first"},
     "raised": {"power": "It is a power of ten", "mark": "It is 10, with the mark of a footnote"},
+    "sign": {"negative": "It is a negative number", "text": "Keep such cells as text"},
     "block": {"apart": "They hold other things", "same": "They have the same columns"},
     "stray": {DROP: "Leave them out"},
     "formats": {"ignore": "Go on: nothing is hidden, and no font or format changes a meaning"},

@@ -47,7 +47,7 @@ def citation_facts(text: str) -> Facts:
 
 def study_in(lines: Iterable[str]) -> tuple[Study, list[Offer]]:
     """From `Label: value` lines. A label that comes again with another value states nothing."""
-    lines = [part for line in lines for part in _NEXT_LABEL.split(line)]
+    lines = [part for line in lines for part in _NEXT_LABEL.split(line.replace("\xa0", " "))]
     found: dict[str, list[str]] = {}
     for index, line in enumerate(lines):
         labelled = _LABELLED.fullmatch(line)

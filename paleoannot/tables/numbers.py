@@ -11,7 +11,7 @@ _POINT_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+")
 _COMMA_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?")
 _FORTRAN = re.compile(r"[-+]?\d*\.\d+[dD][-+]\d+")  # With a point and a sign, as 3D2 may be a label.
 _ANY_NUMBER = re.compile(
-    r"[-+−–]?(?:\d+[.,]?\d*|[.,]\d+|\d{1,3}(?:[ \u00a0\u202f'’,.]\d{3})+(?:[.,]\d+)?)(?:[eE][-+−]?\d+)?"
+    r"[-+−–]?(?:\d+[.,．]?\d*|[.,]\d+|\d{1,3}(?:[ \u00a0\u202f'’,.]\d{3})+(?:[.,]\d+)?)(?:[eE][-+−]?\d+)?"
     rf"|{_FORTRAN.pattern}"
 )
 

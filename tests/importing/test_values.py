@@ -45,7 +45,9 @@ def test_values_stay_as_written(tmp_path, cells):
             "B2: 12,25 is read as having a decimal comma",
         ),
         (["1,250.5", "2,500"], ["1250.5", "2500"], "a comma between thousands"),
-        (["−1.5", "1 250"], ["-1.5", "1250"], "plain notation"),
+        (["−1.5", "1 250", "０．５"], ["-1.5", "1250", "0.5"], "plain notation"),
+        (["12%", "NA", "7.5 %"], ["12", "NaN", "7.5"], "B2: the units in cells such as 12%"),
+        (["12 cm", "7 mm"], ["12 cm", "7 mm"], "are kept as text"),
     ],
 )
 def test_each_change_is_named_with_its_cell(tmp_path, cells, expected, words):
@@ -98,6 +100,7 @@ def test_a_point_beside_decimal_commas_is_not_guessed(tmp_path, heading, cells, 
         (["01/01/1990", "02/07/1990", "31/12/1992"], {}, ["1990.0014", "1990.5", "1992.9986"]),
         (["01/01/1990", "07/02/1990"], {"order": "month-first"}, ["1990.0014", "1990.5"]),
         (["01/01/1990", "07/02/1990"], {}, None),
+        (["1 Jan 1990", "July 1990"], {}, ["1990.0014", "1990.5356"]),
     ],
 )
 def test_calendar_dates_give_a_time_axis(tmp_path, dates, answers, years):
@@ -154,6 +157,12 @@ def test_a_footnote_mark_is_told_and_is_no_digit(tmp_path, mark):
 def test_a_zero_year_is_kept(tmp_path, lines, datum):
     dataset, _ = imported(text_file(tmp_path, f"{lines}\n10,5\n1000,6\n"))
     assert dataset.columns[0].get("datum") == datum
+
+
+@pytest.mark.parametrize(("answers", "expected"), [({}, "(3.1)"), ({"sign": "negative"}, "-3.1")])
+def test_a_number_in_brackets_is_asked_about(tmp_path, answers, expected):
+    found, written = column_of(tmp_path, ["1.5", "(3.1)"], answers=answers)
+    assert (found[1], written.is_whole) == (expected, bool(answers))
 
 
 def test_words_for_missing_stay_in_a_column_of_words(tmp_path):

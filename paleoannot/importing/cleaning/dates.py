@@ -15,6 +15,7 @@ _MONTH = f"({'|'.join(_MONTHS)})"
 _ANY_DATE = re.compile(r"\n(?:\d{1,4}[-/.]\d\d?[-/.]\d|\d\d?[-. ] ?[A-Za-z]{3}\n|[A-Za-z]{3}[- ]\d\d?\n)")
 _ISO = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?)(?:[ T](\d\d):(\d\d)[\d:.]*(?:Z|[-+][\d:]+)?)?)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
+_NAMED_MONTH = re.compile(rf"(?i)(?:(\d\d?)[-. ] ?)?{_MONTH}[a-z]*[-. ] ?(\d{{4}})")
 _DAY_AND_MONTH = re.compile(rf"(?i)(\d\d?)[-. ] ?{_MONTH}")
 _MONTH_AND_YEAR = re.compile(rf"(?i){_MONTH}[- ](\d\d?)")
 _RANGE = re.compile(r"\d{1,3}(\.\d+)? ?[-–/] ?\d+(\.\d+)?")
@@ -89,7 +90,7 @@ def add_year(columns: list[Column]) -> None:
     orders = [each for each in ("day-first", "month-first") if all(_moment(cell, each) for cell in distinct)]
     if len(distinct) < 2 or not orders:
         return
-    if len(orders) > 1 and not all(map(_ISO.fullmatch, distinct)):
+    if len(orders) > 1 and any(map(_YEAR_LAST.fullmatch, distinct)):
         texts = {
             "": "{} may have its day or its month first; no year is worked out",
             "*": "{} is read as you said",
@@ -109,12 +110,14 @@ def add_year(columns: list[Column]) -> None:
 
 def _is_dated(column: Column) -> bool:
     first = next((cell for cell in column.cells if cell != NO_VALUE), "")
-    return bool(_ISO.fullmatch(first) or _YEAR_LAST.fullmatch(first))
+    return bool(_moment(first, "day-first") or _moment(first, "month-first"))
 
 
 def _moment(cell: str, order: str) -> datetime | None:
     if found := _YEAR_LAST.fullmatch(cell):
         parts = [found[3], *(found.group(2, 1) if order == "day-first" else found.group(1, 2))]
+    elif found := _NAMED_MONTH.fullmatch(cell):
+        parts = [found[3], str(_MONTHS.index(found[2].lower()) + 1), found[1] or "15"]
     elif found := _ISO.fullmatch(cell):
         parts = [found[1], found[2], found[3] or "15", found[4] or "0", found[5] or "0"]
     else:

@@ -10,7 +10,6 @@ from paleoannot.tables.numbers import looks_like_number, plain_number
 _PLAIN = "0123456789.-"
 _PLAIN_BYTES = f"{_PLAIN}\n".encode()
 _CODE = re.compile(r"-99+(\.9*0*)?|9999+(\.9*0*)?")
-_ACCOUNTING = re.compile(r"\(\d[\d.,]*\)|\d[\d.,]*-")
 _WITH_UNITS = re.compile(r"-?\d[\d.,]* ?(%|‰|°.*)|-?\d[\d.,]* [^\W\d]+")
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d")
 
@@ -73,9 +72,7 @@ def _stand_ins(column: Column, odd: set[str]) -> set[str]:
     problem = "the formula {} has no saved value; open the workbook in a spreadsheet program and save it"
     column.remark({cell for cell in odd if cell.startswith("=")}, problem, "problem")
     texts = {cell for cell in odd - missing - errors if not looks_like_number(cell)}
-    signed = {*filter(_ACCOUNTING.fullmatch, texts)}
-    column.remark(signed, "{} may be a negative number or a doubtful one; it is kept as text")
-    others = {cell for cell in texts - signed if cell[0] != "=" and not _DATE.match(cell)}
+    others = {cell for cell in texts if cell[0] != "=" and not _DATE.match(cell)}
     column.remark(others, "text among numbers, such as '{}', is kept as it is")
     return missing | errors
 

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from paleoannot.importing.cleaning.column import NO_VALUE, Column
 from paleoannot.importing.legends import note_text
-from paleoannot.importing.words import ANGLE, MARKED, POWER
+from paleoannot.importing.words import ANGLE, MARKED, POWER, is_missing, is_units
 from paleoannot.tables.grid import column_letters
 from paleoannot.tables.looks.number_formats import FRACTION
 from paleoannot.tables.numbers import plain_number
@@ -15,6 +15,8 @@ _PERCENT = re.compile(r"(?i)%|per ?cent")
 _NAMES_A_HEMISPHERE = re.compile(r"[°º(\[_] ?[SW]\b|(?i:\b(deg\w* ?[sw]|south|west)\b)")
 _FLAGGED = re.compile(r"([?*#/])([-+]?\d*\.?\d+(?:[eE][-+]?\d+)?)")
 _FLAGS = "? is questionable, / is not valid, * is of unknown quality, and # is defined by the author."
+_ACCOUNTING = re.compile(r"\(\d+[.,]\d+\)|\d+[.,]\d+-")
+_WITH_UNITS = re.compile(r"([-−]?\d[\d.,]*)( ?[%‰]| ?°[CF]| [^\W\dA-Z]\S*| Ma)")
 _MOST_NOTES = 200
 
 
@@ -64,6 +66,33 @@ def part_from_numbers(column: Column) -> None:
         _work_out_powers(column)
         _part_footnotes(column)
         _sign_angles(column)
+    if ")\n" in column.text or "-\n" in column.text:
+        _sign_accounts(column)
+    _part_units(column)
+
+
+def _part_units(column: Column) -> None:
+    """As when cells that showed 12% were saved as text."""
+    first = _WITH_UNITS.fullmatch(next(filter(None, column.cells), ""))
+    if not first or not is_units(units := first[2].strip(), column.heading or "x"):
+        return
+    cells = {cell: _WITH_UNITS.fullmatch(cell) for cell in {*column.cells} if cell and not is_missing(cell)}
+    numbers = {cell: found[1] for cell, found in cells.items() if found and found[2].strip() == units}
+    if len(numbers) == len(cells):
+        column.remark(numbers, "the units in cells such as {} become those of the column")
+        column.change(numbers)
+        column.facts["units"] = units
+
+
+def _sign_accounts(column: Column) -> None:
+    """Accountants write -3.1 as (3.1) or 3.1-, and others bracket what they doubt."""
+    signed = {*filter(_ACCOUNTING.fullmatch, column.cells)}
+    texts = {
+        "negative": "{} is a negative number",
+        "*": "{} may be a negative number or a doubtful one; it is kept as text",
+    }
+    if column.ask(signed, "sign", texts, "text" if "\n-" in column.text else "") == "negative":
+        column.change({cell: f"-{cell.strip('()-')}" for cell in signed})
 
 
 def _part_flags(column: Column) -> None:

@@ -12,6 +12,7 @@ from paleoannot.schema.dois import doi_in
 from paleoannot.schema.people import without_et_al
 from paleoannot.tables.grid import Range, TabbedRows
 from paleoannot.tables.numbers import plain_number
+from paleoannot.tables.reading import text_grid
 
 NAME = "PANGAEA"
 
@@ -39,8 +40,9 @@ def read(sheets: list[Sheet]) -> list[Table]:
 
 def _tables(sheet: Sheet) -> list[Table]:
     if sheet.text is not None:
-        quoted = '\t"' in sheet.start or "\t" not in sheet.start  # A spreadsheet has saved it again.
-        sheet.use_rows(sheet.grid.rows if quoted else TabbedRows(sheet.lines))
+        separator = "\t" if "\t" in sheet.start else ""
+        is_saved_again = '\t"' in sheet.start or not separator  # By a spreadsheet.
+        sheet.use_rows(text_grid(sheet.text, separator).rows if is_saved_again else TabbedRows(sheet.lines))
     rows = sheet.grid.rows
     end = next((index for index, row in enumerate(rows) if row and row[0].strip() == "*/"), len(rows))
     keys = _keys(rows[:end])
