@@ -58,11 +58,7 @@ def assert_reviewed(before, after, review):
     shown = "".join("".join(f"{row.label} {row.old} {row.new}" for row in rows).split())
     known = {value for _, value in before}
     for key, value in after - before:
-        is_record = key in (
-            "notApplicable",
-            "notKnown",
-            "keptAsWritten",
-        )  # Shown as the answers that they are.
+        is_record = key in ("notApplicable", "notKnown")  # Shown as the answers that they are.
         if key and isinstance(value, str) and value not in known and not is_record:
             assert "".join(value.split()) in shown, f"{key} = {value} was saved but not shown"
 

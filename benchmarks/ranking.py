@@ -179,6 +179,7 @@ def interval(cases):
 
 def scores(models, data):
     from paleoannot.ranking.loading import load_ranker
+
     from paleoannot.ranking.terms import Terms
     from paleoannot.training.ranking.validation import calibration_error
     from paleoannot.vocabulary import load_vocabulary

@@ -29,9 +29,10 @@ from paleoannot.cli.todo import surveyed
 from paleoannot.compilation.index import Part, indexed, ranking_inputs
 from paleoannot.editing.workspace import Workspace
 from paleoannot.lipd import find_files, read
+from paleoannot.questions.decide import decider_for
 from paleoannot.questions.session import Session
 from paleoannot.questions.sure import Plan
-from paleoannot.questions.survey import Survey, decider_for, survey
+from paleoannot.questions.survey import Survey, survey
 from tests.lipd_files import make_lipd
 
 MIXED = {"wiki": 38, "temp12k": 38, "iso2k-current": 37, "pages2k-current": 37}

@@ -35,9 +35,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_the_first_frame_needs_no_model_or_library_of_note():
-    code = (
-        "import sys, paleoannot.cli.app, paleoannot.ui.app, paleoannot.ui.stepper.screen; print(*sys.modules)"
-    )
+    code = "import sys, paleoannot.cli.app, paleoannot.ui.app; print(*sys.modules)"
     assert not set(python(code).split()) & HEAVY
 
 
@@ -54,7 +52,7 @@ def test_the_main_job_opens_no_socket_and_needs_no_training_library(tmp_path):
 
         async def annotate():
             async with PaleoannotApp([pathlib.Path(sys.argv[1])]).run_test() as pilot:
-                await pilot.press(*["enter"] * 8, "f", "enter", "s", "enter")
+                await pilot.press("A", "enter", "F", "escape", "s", "enter")
 
         loop.run_until_complete(annotate())
         print(sockets, os.environ["ORT_DISABLE_TELEMETRY"], {"torch", "sklearn", "pylipd"} & set(sys.modules))

@@ -10,12 +10,12 @@ from pathlib import Path
 import click
 import pytest
 from click.testing import CliRunner
+from paleoannot.ui.keymap import check_keymap, command_names
 
 from paleoannot.cli.main import COMMANDS, cli
 from paleoannot.importing.sample_workbook import write_sample_workbook
 from paleoannot.lipd import read
 from paleoannot.settings import load_settings, settings_path
-from paleoannot.ui.keymap import check_keymap, command_names
 from tests.app.driving import running
 from tests.editing.test_citations import BIBTEX
 from tests.lipd_files import columns_of, make_lipd

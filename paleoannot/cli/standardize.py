@@ -8,8 +8,7 @@ import click
 
 from paleoannot.cli.changing import Changing, dry_run_option, force_option, report_left
 from paleoannot.cli.options import models_option, out_option, paths_argument
-from paleoannot.cli.output import say, tell
-from paleoannot.cli.todo import surveyed
+from paleoannot.cli.output import progress, say, tell
 from paleoannot.text import counted
 
 
@@ -32,10 +31,12 @@ def standardize(
     With --sure, fields are also filled and columns renamed wherever the answer is sure, until
     no more become so. `paleoannot todo` lists what is left.
     """
+    from paleoannot.compilation.surveys import surveyed
     from paleoannot.questions.standardize import standardize as change
 
     run = Changing("standardize", paths, out, dry_run, force)
-    asking = surveyed(paths, run.targets, models) if sure else None
+    shown = partial(progress, unit="files", total=len(run.targets))
+    asking = surveyed(paths, run.targets, models, shown) if sure else None
     edits = asking.take_sure() if asking else {}
     left: Counter[tuple[str, str]] = Counter()
     held_back = 0

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,7 @@ from paleoannot.cli.output import json_option, progress, say, say_json, tell
 from paleoannot.text import counted
 
 if TYPE_CHECKING:
-    from paleoannot.questions.unattended import OpenQuestion, Unattended
+    from paleoannot.questions.unattended import OpenQuestion
 
 _OPTIONS_SHOWN = 3
 
@@ -28,13 +27,15 @@ def todo(paths: tuple[Path, ...], standard: str, as_json: bool, models: Path | N
 
     One question can be about many columns of many files. `standardize --sure` answers the sure ones.
     """
+    from paleoannot.compilation.surveys import surveyed
     from paleoannot.lipd import find_files
 
     if standard:
         from paleoannot.checks.standards.loading import load_standard
 
         load_standard(standard)  # A fault there is reported once, not for every file.
-    asking = surveyed(paths, [*find_files(paths)], models)
+    files = [*find_files(paths)]
+    asking = surveyed(paths, files, models, lambda each: progress(each, "files", len(files)))
     found = asking.todo(standard)
     for each in found:
         if as_json:
@@ -47,17 +48,6 @@ def todo(paths: tuple[Path, ...], standard: str, as_json: bool, models: Path | N
     hint = f"; `paleoannot standardize --sure` answers {sure:,} of them" if sure else ""
     tell(f"{counted(len(found), 'question')} in {counted(len(asking.queue.surveys), 'file')}{hint}.")
     raise SystemExit(int(bool(asking.failures)))
-
-
-def surveyed(places: Sequence[Path], files: Collection[Path], models: Path | None) -> Unattended:
-    from paleoannot.compilation.index import Part, indexed, ranking_inputs
-    from paleoannot.questions.survey import decider_for, survey
-    from paleoannot.questions.unattended import Unattended
-
-    if models:
-        decider_for(models).load()
-    surveys = indexed(Part(survey, models, reads=ranking_inputs(models)), [*files])
-    return Unattended(places, progress(surveys, "files", len(files)), models)
 
 
 def _say(found: OpenQuestion) -> None:

@@ -77,12 +77,12 @@ def recommender(
     folder: Path, catalogue: Path | None, thesaurus: Path | None, out: Path, seed: int, steps: int | None
 ) -> None:
     """Train the ranker on a folder of LiPD files."""
-    corpus, _ = _read_corpus(folder, catalogue, thesaurus, seed)
+    corpus, terms = _read_corpus(folder, catalogue, thesaurus, seed)
     from paleoannot.training.ranking.build import build
     from paleoannot.training.ranking.fitting import Settings
     from paleoannot.training.ranking.report import validation_table
 
-    if scores := build(corpus, out / "recommender", Settings(steps), seed, progress):
+    if scores := build(corpus, terms, out / "recommender", Settings(steps), seed, progress):
         for line in validation_table(scores):
             say(line)
     else:

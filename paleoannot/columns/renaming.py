@@ -100,26 +100,3 @@ def link_conflict(column: Column, term: str) -> str:
     if distant and is_used_elsewhere:
         return f"column {distant[0].id} is inferred from it, and another table has a {term}"
     return ""
-
-
-def consequence(column: Column, new_name: str) -> str:
-    """What a person should know before giving the column this name, as sentences. Empty if it is harmless."""
-    old_name, table = column.name, column.table
-    if not new_name or new_name == old_name:
-        return ""
-    sentences = []
-    if holders := positions_named(table, new_name):
-        place = sum(column.dataset.by_position[holder].position < column.position for holder in holders)
-        sentences.append(
-            f"Column {holders[0]} is also named {new_name}, so R will call this one {new_name}-{place}."
-            if place
-            else f"R will find this column as {new_name}, in place of column {holders[0]}."
-        )
-    sharing = positions_named(table, old_name) if old_name else []
-    if len(sharing) > 1 and sharing[0] == column.id:
-        sentences.append(f"The name {old_name} will find column {sharing[1]} instead.")
-    elif column.is_chron and old_name:
-        sentences.append(f"geoChronR finds dates by column name, and will no longer find {old_name} here.")
-    elif old_name in AXIS_NAMES and len(sharing) == 1:
-        sentences.append(f"The table will have no column named {old_name}, which R scripts may expect.")
-    return " ".join(sentences)

@@ -124,7 +124,8 @@ def _axis(column: Column) -> TimeAxis:
     # Years CE are astronomical: 1 BCE is the year 0.
     zero = PRESENT - (count.present or int(count.era == "BCE"))
     step = -count.years if count.era == "CE" else count.years
-    ages = column.numbers() if (zero, step) == (0, 1) else [zero + step * n for n in column.number_buffer]
+    is_bp = (zero, step) == (0, 1)
+    ages: list[float] = column.numbers() if is_bp else [zero + step * n for n in column.number_buffer]
     earliest = PRESENT - date.today().year - _DATING_ERROR_YEARS
     if not (known := [*filter(isfinite, ages)]):
         raise NoCalendarError(f"{column.name} holds no numbers")

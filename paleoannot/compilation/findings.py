@@ -132,7 +132,7 @@ def compare(facts: Mapping[Path, Packed[Facts]]) -> tuple[Compared, str]:
     pairs = [replace(pair, verdict=verdicts.get(pair.key, "")) for pair in duplicates_among(facts, files)]
     copies = [pair for pair in pairs if pair.verdict != "different"]
     copied = {path for pair in copies for path in (pair.first, pair.second)}
-    found = {path: [] for path in copied} | findings_between(files, copies)
+    found = {path: list[Finding]() for path in copied} | findings_between(files, copies)
     between = [
         Between(by_rule(found[path]), pack(found[path], list[Finding]), path in copied)
         if path in found

@@ -14,11 +14,11 @@ from paleoannot.checks.duplicates.pairs import Duplicate
 from paleoannot.checks.facts import Facts
 from paleoannot.checks.globe import Point
 from paleoannot.columns.time_span import Span
+from paleoannot.compilation.comparing.merging import gap_edits
 from paleoannot.compilation.compilation import Compilation
 from paleoannot.compilation.summaries import FileSummary
 from paleoannot.editing.backups import Run
 from paleoannot.editing.draft import Draft, Saved
-from paleoannot.editing.edits import Edit
 from paleoannot.editing.outputs import fingerprint_at
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Dataset, find_files, read
@@ -79,7 +79,7 @@ def plan(
         )
 
     waiting = dict.fromkeys(sorted(files, key=merit, reverse=True))
-    clear, unclear = [], {}
+    clear, unclear = [], dict[Path, Resolution]()
     for kept in list(waiting):
         if waiting.pop(kept, False) is False:
             continue
@@ -168,7 +168,7 @@ def resolve(
             for dataset, fingerprint in zip((ours, theirs), expected, strict=True):
                 if dataset.archive.fingerprint != fingerprint:
                     raise PaleoannotError(f"{dataset.path}: it has changed since the files were compared")
-            draft = Draft(ours, _gap_edits(ours, theirs, each.columns))
+            draft = Draft(ours, gap_edits(ours, theirs, each.columns))
             if not run:
                 yield each, Resolved(Saved(each.keep, draft.changes(), []), None)
                 continue
@@ -177,10 +177,6 @@ def resolve(
             yield each, Resolved(saved, _set_aside(theirs, run))
         except PaleoannotError as error:
             yield each, error
-
-
-def _gap_edits(ours: Dataset, theirs: Dataset, columns: dict[str, str]) -> list[Edit]:
-    raise NotImplementedError
 
 
 def _set_aside(dataset: Dataset, run: Run) -> Path:

@@ -155,7 +155,7 @@ def _chosen_instead(
 ) -> dict[int, int]:
     """For each row that repeats a better one, that one. Rows are given by their numbers."""
     best_first = sorted(range(len(rows)), key=lambda number: _merit(rows[number]), reverse=True)
-    alike, overlapping = defaultdict(list), defaultdict(list)
+    alike, overlapping = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
     for one, other in _links(rows, {row.path: facts[row.path] for row in rows}, verdicts):
         shorter, longer = sorted(rows[each].column.size for each in (one, other))
         links = alike if shorter >= _SAME_LENGTH * longer else overlapping

@@ -32,7 +32,7 @@ def is_as_loaded(reads: Iterable[Path] = ()) -> bool:
 
 def last_change(top: Path) -> int:
     """Of anything in it. Its folders count, since only they show that a file was removed."""
-    return max(map(_changed_at, [top, *_below(top, with_folders=True)]))
+    return max([_changed_at(top), *map(_changed_at, _below(top, with_folders=True))])
 
 
 @cache

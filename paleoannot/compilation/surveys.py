@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from paleoannot.compilation.index import Part, indexed, ranking_inputs
-from paleoannot.questions.survey import decider_for, survey
+from paleoannot.questions.decide import decider_for
+from paleoannot.questions.survey import survey
 from paleoannot.questions.unattended import Unattended
 
 

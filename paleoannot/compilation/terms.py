@@ -90,7 +90,7 @@ class Terms:
         self.time = -math.inf, math.inf  # Within which resolution is measured. Set it before any test is run.
         self._measures: dict[str, Callable[[Row], float | None]] = {
             "resolution": lambda row: row.resolution_within(*self.time),
-            "length": lambda row: row.column.span and row.column.span.years,
+            "length": lambda row: row.column.span.years if row.column.span else None,
             "values": lambda row: row.column.size,
         }
 
@@ -228,7 +228,7 @@ class Terms:
                 return Test(
                     lambda path, _: any(map(fits, texts(path).values())),
                     lambda row: (
-                        bool(text := texts(row.path).get(row.column.id, texts(row.path).get("")))
+                        bool(text := texts(row.path).get(row.column.id, texts(row.path).get("", "")))
                         and fits(text)
                     ),
                 )

@@ -17,11 +17,10 @@ from paleoannot.editing.guards import objection
 from paleoannot.editing.links import Links
 from paleoannot.editing.placing import Placing
 from paleoannot.editing.table_edits import TableEdits
-from paleoannot.editing.tables import TABLES, adding
+from paleoannot.editing.tables import TABLES
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.changelog import Change, with_entry
 from paleoannot.lipd.keys import text_of
-from paleoannot.lipd.new_tables import NewTable
 from paleoannot.lipd.places import node_at
 from paleoannot.lipd.pruning import as_saved
 from paleoannot.locations import vocab_table
@@ -46,15 +45,6 @@ class Draft:
         self._as_read = AsRead()
         self._tables = TableEdits(dataset, self._as_read)
         self.reset(edits)
-
-    @property
-    def new_tables(self) -> list[NewTable]:
-        return []
-
-    @new_tables.setter
-    def new_tables(self, tables: list[NewTable]) -> None:
-        if tables:
-            self.apply(adding(tables))
 
     def reset(self, edits: Iterable[Edit] = ()) -> None:
         """Go back to the file as read, then make `edits`. Those that do not fit go to `refused`."""

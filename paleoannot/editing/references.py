@@ -106,7 +106,11 @@ def _title_and_source(title: str, rest: str) -> dict[str, str]:
 
 def _start_of_journal(words: str, has_numbers: bool) -> int | None:
     """After the last break that is not inside the journal's own name, as in `Earth Planet. Sci. Lett.`."""
-    breaks = [found.end() for found in _BREAK.finditer(words) if found.start() > 8]
+    # A break at the very start is mostly that of `Mt.` or `St.`, but a volume must follow a journal.
+    every = [*_BREAK.finditer(words)]
+    breaks = [
+        at.end() for at in every if at.start() > 8 or (has_numbers and at is every[-1] and at.start() > 3)
+    ]
     if not has_numbers:
         breaks = [] if _IN_A_BOOK.search(words) else [at for at in breaks if words[:at].rstrip()[-1] != ","]
     if not breaks:

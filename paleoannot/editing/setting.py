@@ -52,7 +52,8 @@ def edits_for_columns(
 ) -> list[Edit]:
     """For a file that is not open, so that a worker can do it. A column that says so already gets none."""
     dataset = Draft(read(path), pending).dataset
-    edits = (edit for id in ids for edit in edits_to_set(dataset.column(id), Address.parse(field, id), text))
+    targets = ((dataset.column(id) if id else dataset, Address.parse(field, id)) for id in ids)
+    edits = (edit for target, address in targets for edit in edits_to_set(target, address, text))
     return [edit for edit in edits if edit.text != edit.was or edit.kind == "kept"]
 
 

@@ -201,14 +201,6 @@ class Workspace:
         self.done.clear()
         self.settle(list(self.pending))
 
-    def reload(self, path: Path) -> Draft:
-        """Make the pending edits again on the file as it now is on disk."""
-        dataset = read(path)
-        self._drafts.pop(path, None)
-        draft = self.draft(path, dataset)
-        self._changed([path], on_disk=True)
-        return draft
-
     def _make(self, step: Step) -> None:
         try:
             for path, draft in self._drafts.items():

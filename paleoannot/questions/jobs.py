@@ -11,8 +11,9 @@ from paleoannot.editing.edits import Edit, RefusedEditError
 from paleoannot.lipd import Dataset, read
 from paleoannot.questions.asking import target_at
 from paleoannot.questions.cells import Cell, Choice, cells_at
+from paleoannot.questions.decide import decider_for
 from paleoannot.questions.options import Offer, offer_for
-from paleoannot.questions.survey import decider_for, needed_cells
+from paleoannot.questions.survey import needed_cells
 from paleoannot.schema.address import Address
 
 

@@ -1,7 +1,8 @@
 """Everything that saving would write to many files, with equal changes counted together."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -10,17 +11,18 @@ from paleoannot.editing.draft import Draft
 from paleoannot.editing.edits import Edit
 from paleoannot.lipd.bag import Bag
 from paleoannot.lipd.changelog import Change
+from paleoannot.lipd.places import NO_VALUE_KEYS
 from paleoannot.questions.saving import change_file
+from paleoannot.schema.address import Address, split_number
 
 CLAIMS, RESPELLINGS, BOOKKEEPING = "claims", "respellings", "bookkeeping"
 _SECTION_OF_KIND = {
     "choice": CLAIMS,
+    "kept": CLAIMS,
     "suggestion": CLAIMS,
     "respelling": RESPELLINGS,
     "bookkeeping": BOOKKEEPING,
 }
-_PLACES_SAMPLED = 500
-_NAMES_SHOWN = 6
 
 
 class FileReview(NamedTuple):
@@ -40,21 +42,10 @@ class Row(NamedTuple):
     new: str
     kind: str  # That of its changes.
     places: list[Place]
-    values: int = 1  # More, in a row that stands for every change to one key.
-
-    @property
-    def is_suggestion(self) -> bool:
-        return self.kind == "suggestion"
 
     @property
     def is_bookkeeping(self) -> bool:
         return self.kind == "bookkeeping"
-
-    @property
-    def names(self) -> str:
-        """Of the columns that it is made to, commonest first."""
-        counts = Counter(place.name for place in self.places[:_PLACES_SAMPLED])
-        return ", ".join(name for name, _ in counts.most_common(_NAMES_SHOWN) if name not in ("", self.new))
 
 
 def review_file(path: Path, edits: Sequence[Edit]) -> FileReview:
@@ -70,6 +61,23 @@ def _damage_with(edits: Sequence[Edit], draft: Draft) -> list[str]:
     return Bag(draft.dataset.archive).verify().damage()
 
 
+def _in_words(change: Change) -> Iterator[tuple[str, str, str]]:
+    """The field, and its old and new text. An answer that leaves a field as it is has a key of its own."""
+    address = change.address
+    if not address or change.kind == "bookkeeping":
+        yield change.key, change.old, change.new
+    elif answer := next((each for each, key in NO_VALUE_KEYS.items() if change.key.endswith(key)), None):
+        old, new = ([*filter(None, re.split(r"[,;] *", text))] for text in (change.old, change.new))
+        owner = address.field.rpartition(".")[0] if change.key != NO_VALUE_KEYS[answer] else ""
+        for name in (name for name in (*new, *old) if (name in new) != (name in old)):
+            field = split_number(f"{owner}.{name}" if owner else name, address.item)
+            yield Address(change.column, *field).label, answer * (name in old), answer * (name in new)
+    elif change.kind == "kept" and change.new:
+        yield address.label, change.new, "kept as written"
+    else:
+        yield address.label, change.old, change.new
+
+
 class FolderReview:
     def __init__(self) -> None:
         self.counts: dict[Path, int] = {}  # Of the changes to each file.
@@ -82,19 +90,11 @@ class FolderReview:
         self.counts[path] = len(review.changes)
         self.warnings += [(path, warning) for warning in review.warnings]
         for change in review.changes:
-            label = change.address.label if change.address and change.kind != "bookkeeping" else change.key
-            same = label, change.old, change.new, change.kind
-            self._places[_SECTION_OF_KIND[change.kind]][same].append(Place(path, change.column, change.name))
+            for said in _in_words(change):
+                place = Place(path, change.column, change.name)
+                self._places[_SECTION_OF_KIND[change.kind]][*said, change.kind].append(place)
 
-    def rows(self, section: str, folded: bool = False) -> list[Row]:
-        """Commonest first. Folded, there is one row for each key."""
-        rows = [Row(*same, places) for same, places in self._places[section].items()]
-        if folded:
-            by_key = defaultdict(list)
-            for row in rows:
-                by_key[row.label].append(row)
-            rows = [
-                same[0]._replace(places=[place for row in same for place in row.places], values=len(same))
-                for same in by_key.values()
-            ]
+    def rows(self, section: str) -> list[Row]:
+        """Commonest first."""
+        rows = (Row(*same, places) for same, places in self._places[section].items())
         return sorted(rows, key=lambda row: -len(row.places))

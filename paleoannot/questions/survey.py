@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +28,7 @@ from paleoannot.questions.asking import (
     target_at,
 )
 from paleoannot.questions.cells import LIKELY, Cell, cells_at
-from paleoannot.questions.decide import Decider
+from paleoannot.questions.decide import Decider, decider_for
 from paleoannot.questions.options import KEEP, choices_of
 from paleoannot.questions.twins import Known, known_in, record_of
 from paleoannot.questions.verdicts import Ask, Verdict
@@ -89,11 +89,6 @@ def survey_file(
     path: Path, edits: Sequence[Edit] = (), models: Path | None = None, given: Sequence[Cell] = ()
 ) -> Survey:
     return full_survey(Draft(read(path), edits).dataset, decider_for(models), given)
-
-
-@cache
-def decider_for(models: Path | None) -> Decider:
-    return Decider(models)
 
 
 def quick_survey(dataset: Dataset, decider: Decider) -> Survey:

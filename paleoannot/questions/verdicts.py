@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from paleoannot.lipd import Column, Dataset
-from paleoannot.ranking.options import KEEP
+from paleoannot.ranking.terms import KEEP
 from paleoannot.vocabulary import Match
 
 __all__ = ["KEEP", "NOTHING", "Answers", "Ask", "Option", "Origin", "Verdict"]
 
 Answers = Mapping[str, str]
-NOTHING: Answers = MappingProxyType({})
-Origin = Literal["model", "file", "respelling", "source column", "learnt"]
+NOTHING: Mapping[str, Any] = MappingProxyType({})
+Origin = Literal["model", "file", "respelling", "source column", "implied", "learnt"]
 
 
 class Ask(NamedTuple):
@@ -23,6 +23,8 @@ class Ask(NamedTuple):
     """Which interpretation."""
     supposing: Answers = NOTHING
     """Answers to earlier fields that the file does not hold yet."""
+    around: Mapping[str, Answers] = NOTHING
+    """The same for its data set's other columns, by position."""
 
 
 @dataclass(frozen=True, slots=True)

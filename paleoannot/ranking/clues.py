@@ -1,170 +1,191 @@
 """Evidence that points straight at a term. It is how a term never seen in training can come first."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import lru_cache
 
 from paleoannot import names
 from paleoannot.ranking import layout
 from paleoannot.ranking.observation import Observation
-from paleoannot.ranking.options import KEEP
 from paleoannot.ranking.statements import asserted, seasons_in
-from paleoannot.ranking.terms import Terms
-from paleoannot.ranking.words import squeezed
+from paleoannot.ranking.terms import KEEP, Terms
 from paleoannot.vocabulary.chronology import chronology_name
-from paleoannot.vocabulary.heading import is_taxon_alone, read_heading
+from paleoannot.vocabulary.header import read_header
+
+Clue = tuple[str, str, str, str, float]
+"""The field and term, the way in which it points (which the network weighs), its group and strength."""
 
 # Field -> later fields whose value often spells its answer: proxy `ring width` suggests `ringWidth`.
-_ECHOES = {names.NAME: (names.PROXY, names.VARIABLE), names.VARIABLE: (names.DETAIL,)}
-_SPELLED_BY_HEADERS = (names.NAME, names.PROXY, names.UNITS, names.VARIABLE, names.SEASON)
+_ECHOED = {names.PROXY: names.NAME, names.VARIABLE: names.NAME, names.DETAIL: names.VARIABLE}
+_SPELLED = (names.NAME, names.PROXY, names.UNITS, names.VARIABLE, names.SEASON)
+_AFTER_NAME = (names.PROXY, names.VARIABLE)
 _NAMED_IN_TITLES = (names.ARCHIVE, names.PROXY, names.VARIABLE, names.SEASON)
 
 
-class Clue(NamedTuple):
-    term: str
-    way: str
-    """One of layout.CLUES."""
-    group: str
-    """It is hidden whenever this one of layout.GROUPS is."""
-    strength: float = 1.0
-
-
-def clues_for(seen: Observation, field: str, terms: Terms) -> list[Clue]:
+def clues_for(seen: Observation, terms: Terms) -> list[Clue]:
     found = [
-        *_from_header(seen, field, terms),
-        *_from_held(seen, field, terms),
-        *_from_statements(seen, field, terms),
-        *_from_surroundings(seen, field, terms),
-        *_from_peers(seen, field),
+        *_from_header(seen.header, terms),
+        *_from_profile(seen, terms),
+        *_from_name(seen.answers.get(names.NAME, ""), terms),
+        *_from_held(seen, terms),
+        *(clue for n, text in enumerate(seen.said.statements) for clue in _from_statement(text, n, terms)),
+        *_from_titles(seen.site.titles, terms),
+        *_from_siblings(seen, terms),
+        *((names.VARIABLE, variable, "said already", "question", 1.0) for variable in seen.earlier_variables),
     ]
-    strongest = {clue[:3]: clue for clue in sorted(found, key=lambda clue: clue.strength) if clue.term}
-    return list(strongest.values())
+    return [clue for clue in dict.fromkeys(found) if clue[1]]
 
 
-def _each(found: Iterable[str], way: str, group: str) -> Iterator[Clue]:
-    return (Clue(term, way, group) for term in found)
+def _mentioned(text: str, fields: tuple[str, ...], way: str, group: str, terms: Terms) -> list[Clue]:
+    mentions = terms.mentions(text)
+    return [(field, term, way, group, 1.0) for field in fields for term in mentions.get(field, ())]
 
 
-def _from_header(seen: Observation, field: str, terms: Terms) -> Iterator[Clue]:
-    group = "header matches"
-    if field == names.KIND:
-        name = seen.answers.get(names.NAME) or seen.header
-        yield Clue(terms.axis_kind(name), "header spells", group)
-    if field not in _SPELLED_BY_HEADERS:
-        return
-    subject = seen.heading.subject
-    standard, listed = terms.standard(field, seen.header), terms.listed(field, seen.header)
-    yield Clue(listed, "header spells" if standard else "header is listed", group)
-    if standard == seen.header:
-        yield Clue(standard, "header is the term", group)
-    if not listed and field != names.UNITS:
-        way = "subject spells" if terms.standard(field, subject) else "subject is listed"
-        yield Clue(listed := terms.listed(field, subject), way, group)
-    # A word of the header is evidence even when the matcher has never met the whole of it.
-    mentioning = subject if field == names.NAME else seen.header
-    yield from _each(terms.mentioned(field, mentioning), "header mentions", "header")
-    if field == names.SEASON:
-        yield from _each(seasons_in(seen.heading.remarks, terms), "header mentions", "header")
-    if field in (names.NAME, names.PROXY):
-        for place, match in enumerate(terms.candidates(field, subject)):
-            way = "header resembles" if place else "header resembles most"
-            yield Clue(match.term, way, group, match.score**2)
-    if field == names.NAME:
-        yield from _name_clues(seen, terms, listed)
-    if field == names.UNITS:
-        yield from _units_clues(seen)
-    if field != names.NAME and (name := seen.answers.get(names.NAME, "")):
-        yield Clue(terms.listed(field, name), "name spells", "name matches")
-        yield from _each(terms.mentioned(field, name), "name mentions", "name matches")
-
-
-def _name_clues(seen: Observation, terms: Terms, listed: str) -> Iterator[Clue]:
-    group, heading = "header matches", seen.heading
-    if seen.is_chron:
-        yield from _each(
-            map(chronology_name, (seen.header, heading.subject, listed)), "chronology spells", group
-        )
-    if listed:
-        return
-    if is_taxon_alone(heading) or (heading.ratio and not terms.standard(names.NAME, "/".join(heading.ratio))):
-        yield Clue(KEEP, "header has no term", group)
-    nearest = max((match.score for match in terms.candidates(names.NAME, heading.subject)), default=0)
-    yield Clue(KEEP, "header resembles nothing", group, 1 - nearest)
-
-
-def _units_clues(seen: Observation) -> Iterator[Clue]:
-    heading = seen.heading
-    if heading.units:
-        yield Clue(heading.term, "header states", "header units")
-        yield Clue(heading.likely_term or KEEP, "header states nearly", "header units")
-    # An error is in the units of the column that it follows.
-    for sibling in seen.siblings:
-        if sibling.offset == -1:
-            before = read_heading(sibling.header)
-            stated = (before.likely_term or KEEP) if before.units else ""
-            yield Clue(stated, "neighbour states", "sibling headers")
-
-
-def _from_statements(seen: Observation, field: str, terms: Terms) -> Iterator[Clue]:
-    if field not in _SPELLED_BY_HEADERS:
-        return
-    # The basis comes first, and is about this very interpretation.
-    for place, statement in enumerate(seen.statements):
-        text = asserted(statement)
-        found = seasons_in(text, terms) if field == names.SEASON else terms.mentioned(field, text)
-        yield from (Clue(term, "statement mentions", "statements", 0.5 if place else 1) for term in found)
-        if len(found) == 1:
-            yield Clue(found[0], "statement names", "statements", 0.5 if place else 1)
-
-
-def _from_held(seen: Observation, field: str, terms: Terms) -> Iterator[Clue]:
-    group = layout.held(field)
-    for text in seen.written.get(field, ()):
-        if standard := terms.standard(field, text):
-            yield Clue(standard, "holds" if standard == text else "holds a spelling", group)
-        else:
-            yield Clue(terms.listed(field, text), "holds a listed synonym", group)
-            for match in terms.candidates(field, text):
-                yield Clue(match.term, "holds something like", group, match.score**2)
-    if field == names.UNITS and (held := seen.held_units).units and not held.term:
-        yield Clue(held.likely_term or KEEP, "holds no term", group)
-    yield Clue(seen.inherited.get(field, ""), "holds", group)
-    for other in _ECHOES.get(field, ()):
-        for text in (*seen.written.get(other, ()), seen.inherited.get(other, "")):
-            yield Clue(terms.listed(field, text), "other field spells", layout.held(other))
-    if field in _SPELLED_BY_HEADERS:
-        yield from _each((terms.listed(field, text) for text in seen.retired), "retired key spells", "notes")
-        for note in seen.notes:
-            yield from _each(terms.mentioned(field, note), "notes mention", "notes")
-
-
-def _from_surroundings(seen: Observation, field: str, terms: Terms) -> Iterator[Clue]:
-    if field in _NAMED_IN_TITLES:
-        for title in seen.titles:
-            yield from _each(terms.mentioned(field, title), "title mentions", "titles")
-    if field == names.PROXY:
-        for sibling in seen.siblings:
-            yield from _each(terms.mentioned(field, sibling.header), "sibling mentions", "sibling headers")
-            term = terms.standard(field, sibling.answers.get(names.NAME, ""))
-            yield Clue(term, "sibling spells", layout.siblings(names.NAME))
-            if abs(sibling.offset) == 1:
-                yield Clue(term, "neighbour spells", layout.siblings(names.NAME))
-
-
-def _from_peers(seen: Observation, field: str) -> Iterator[Clue]:
-    """What the siblings have for this very field. A twin has the same header or, once known, name."""
-    if field == names.ARCHIVE:
-        return
-    name = (
-        seen.answers.get(names.NAME) if layout.CHAIN.index(field) > layout.CHAIN.index(names.NAME) else None
+@lru_cache(maxsize=4096)
+def _from_header(text: str, terms: Terms) -> list[Clue]:
+    header = read_header(text)
+    # A word of the header is evidence even when the parser has not understood the whole of it.
+    clues = _mentioned(header.subject, (names.NAME,), "header mentions", "header", terms)
+    clues += _mentioned(text, _SPELLED[1:], "header mentions", "header", terms)
+    seasons = (*seasons_in(header.remarks, terms), terms.standard(names.SEASON, header.season))
+    clues += ((names.SEASON, season, "header mentions", "header", 1.0) for season in seasons)
+    listed = terms.listed(names.NAME, text)
+    way = (
+        "header is the term"
+        if listed == text
+        else "header spells"
+        if terms.standard(names.NAME, text)
+        else "header is listed"
     )
-    answered = [sibling for sibling in seen.siblings if field in sibling.answers]
-    twins = [
-        sibling
-        for sibling in answered
-        if squeezed(sibling.header) == squeezed(seen.header)
-        or (name and sibling.answers.get(names.NAME) == name)
+    clues.append((names.NAME, listed, way, "reading", 1.0))
+    clues.append((names.NAME, header.term, f"header fits: {header.fit}", "reading", 1.0))
+    if not (listed or header.fit in ("exact", "whole") or header.taxon):
+        resembled = terms.resembled(names.NAME, header.subject)
+        for place, match in enumerate(resembled):
+            way = "header resembles" if place else "header resembles most"
+            clues.append((names.NAME, match.term, way, "reading", match.score**2))
+        nearest = max((match.score for match in resembled), default=0)
+        clues.append((names.NAME, KEEP, "header resembles nothing", "reading", 1 - nearest))
+    for quantity in (header.taxon_group, header.quantity, header.method, *header.others):
+        clues.append((names.PROXY, terms.listed(names.PROXY, quantity), "header names", "reading", 1.0))
+    if header.units:
+        clues.append((names.UNITS, header.units_term, "header states", "header units", 1.0))
+        clues.append((names.UNITS, header.likely_units or KEEP, "header states nearly", "header units", 1.0))
+    return [clue for clue in clues if clue[1]]
+
+
+def _from_profile(seen: Observation, terms: Terms) -> Iterator[Clue]:
+    profile = seen.profile
+    name = KEEP if profile.name_basis == "no term" else profile.name
+    yield names.KIND, profile.role, "reads as", "reading", 1.0
+    yield names.NAME, name, "reads as", "reading", 1.0
+    yield names.NAME, name, f"reads as: {profile.name_basis}", "reading", 1.0
+    if profile.doubts:
+        yield names.NAME, name, "reads as, with doubts", "reading", 1.0
+    if seen.table.is_chron:
+        yield names.NAME, chronology_name(seen.header), "chronology spells", "reading", 1.0
+    yield from (
+        (field, terms.listed(field, profile.name), "reads as", "reading", 1.0) for field in _AFTER_NAME
+    )
+    if profile.matrix:
+        yield names.PROXY, profile.matrix.group, "matrix is", "reading", 1.0
+    units = KEEP if profile.units_basis == "no term" else profile.units
+    yield names.UNITS, units, f"units by: {profile.units_basis}", "units reading", 1.0
+    yield from ((names.NAME, term, "description mentions", "statements", 1.0) for term in profile.mentions)
+
+
+@lru_cache(maxsize=1024)
+def _from_name(name: str, terms: Terms) -> list[Clue]:
+    group = "name matches"
+    clues: list[Clue] = [
+        (field, terms.listed(field, name), "name spells", group, 1.0) for field in _AFTER_NAME
     ]
-    for way, peers in (("twin has", twins), ("siblings have", answered)):
-        for term, count in Counter(peer.answers[field] for peer in peers).items():
-            yield Clue(term, way, "peers", count / len(peers))
+    clues.append((names.KIND, terms.axis_kind(name), "name spells", group, 1.0))
+    return clues + _mentioned(name, _SPELLED[1:], "name mentions", group, terms)
+
+
+@lru_cache(maxsize=1024)
+def _from_statement(statement: str, place: int, terms: Terms) -> list[Clue]:
+    """The basis comes first, and is about this very interpretation."""
+    text, strength = asserted(statement), 0.5 if place else 1.0
+    found = {**terms.mentions(text), names.SEASON: seasons_in(text, terms)}
+    return [
+        (field, term, way, "statements", strength)
+        for field in _SPELLED
+        for term in found.get(field, ())
+        for way in ("statement mentions", "statement names")[: 2 if len(found[field]) == 1 else 1]
+    ]
+
+
+def _from_held(seen: Observation, terms: Terms) -> Iterator[Clue]:
+    said = seen.said
+    for field, texts in said.written.items():
+        for text in texts:
+            yield from _from_written(field, text, terms)
+    for field, term in said.inherited.items():
+        yield from _from_written(field, term, terms)
+    written = said.written.get(names.UNITS)
+    if written and not terms.standard(names.UNITS, written[0]) and (held := seen.held_units).units:
+        yield names.UNITS, held.likely_units or KEEP, "holds no term", layout.HELD[names.UNITS], 1.0
+    for text in said.retired:
+        yield from (
+            (field, terms.listed(field, text), "retired key spells", "notes", 1.0) for field in _SPELLED
+        )
+    for note in said.notes:
+        yield from _mentioned(note, _SPELLED, "notes mention", "notes", terms)
+
+
+@lru_cache(maxsize=4096)
+def _from_written(field: str, text: str, terms: Terms) -> list[Clue]:
+    group, clues = layout.HELD[field], list[Clue]()
+    if standard := terms.standard(field, text):
+        clues.append((field, standard, "holds" if standard == text else "holds a spelling", group, 1.0))
+    elif listed := terms.listed(field, text):
+        clues.append((field, listed, "holds a listed synonym", group, 1.0))
+    else:
+        clues += (
+            (field, m.term, "holds something like", group, m.score**2) for m in terms.resembled(field, text)
+        )
+    if earlier := _ECHOED.get(field):
+        clues.append((earlier, terms.listed(earlier, text), "other field spells", group, 1.0))
+    return clues
+
+
+@lru_cache(maxsize=64)
+def _from_titles(titles: tuple[str, ...], terms: Terms) -> list[Clue]:
+    return [
+        c for title in titles for c in _mentioned(title, _NAMED_IN_TITLES, "title mentions", "titles", terms)
+    ]
+
+
+def _from_siblings(seen: Observation, terms: Terms) -> Iterator[Clue]:
+    """What they measure and what they answered. A twin has the same header or, once known, name."""
+    own, name, group = seen.profile, seen.answers.get(names.NAME), layout.SIBLINGS[names.NAME]
+    answered: list[tuple[str, str]] = []
+    twins: list[tuple[str, str]] = []
+    for other, answers, offset in seen.siblings:
+        if other.role == "quantity":
+            for term in terms.mentions(other.entry.header).get(names.PROXY, ()):
+                yield names.PROXY, term, "sibling mentions", "sibling headers", 1.0
+            if term := terms.standard(names.PROXY, answers.get(names.NAME, "")):
+                yield (
+                    names.PROXY,
+                    term,
+                    "neighbour spells" if abs(offset) == 1 else "sibling spells",
+                    group,
+                    1.0,
+                )
+        answered += answers.items()
+        if other.entry.header == seen.header:
+            twins += answers.items()
+        elif name and answers.get(names.NAME) == name:
+            twins += (answer for answer in answers.items() if answer[0] not in (names.KIND, names.NAME))
+        if offset and other.place == own.error_of:
+            yield names.UNITS, answers.get(names.UNITS, ""), "its column has", "peers", 1.0
+    for way, peers in (("twin has", Counter(twins)), ("siblings have", Counter(answered))):
+        totals: dict[str, int] = {}
+        for (field, _), count in peers.items():
+            totals[field] = totals.get(field, 0) + count
+        for (field, term), count in peers.items():
+            if field != names.ARCHIVE:
+                yield field, term, way, "peers", count / totals[field]

@@ -75,6 +75,14 @@ class LearnedChoices:
         """Newest first."""
         return self._select("ORDER BY id DESC")
 
+    def header_keys(self) -> set[str]:
+        query = "SELECT DISTINCT likeness FROM choices"
+        return (
+            self._using(lambda store: {key for (key,) in store.execute(query)})
+            if self.path.exists()
+            else set()
+        )
+
     def like(self, header: str, field: str) -> list[Choice]:
         """The latest choices for this field under such a header, newest first."""
         if not self.path.exists():

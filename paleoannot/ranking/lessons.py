@@ -3,7 +3,7 @@
 A lesson counts at once but is stored only when its file is saved, so it can never outlive a discarded answer.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -15,9 +15,7 @@ from paleoannot.columns.value_kinds import NO_VALUES, YEARS_OR_AGES, values_of
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Column
 from paleoannot.ranking.learned import Choice, LearnedChoices, header_key
-from paleoannot.ranking.options import KEEP
-from paleoannot.ranking.ranker import NOTHING, Answers
-from paleoannot.ranking.terms import Terms
+from paleoannot.ranking.terms import KEEP, Terms
 from paleoannot.schema.values import NoValue, no_value
 from paleoannot.vocabulary import is_marker, load_vocabulary
 
@@ -75,7 +73,7 @@ class Lessons:
         unteachable = not term.strip() or is_marker(term) or term == NoValue.NOT_KNOWN
         if field not in _DEPENDS_ON or not column.header or unteachable:
             return None
-        facts = self._facts(column, field, interpretation, NOTHING)
+        facts = self._facts(column, field, interpretation, {})
         # It applies where the file already says this term, nothing, or what the curator overruled here.
         overruled = self._held(column, field, interpretation)
         facts[_HELD] = next((held for held in overruled if held not in ("", term)), str(term))
@@ -100,13 +98,22 @@ class Lessons:
         except PaleoannotError as error:
             self._failure = str(error)
 
+    def taught(self) -> Callable[[str], bool]:
+        """A quick test of whether anything has been taught for a header, as of now."""
+        keys = {header_key(lesson.choice.header) for lesson in self._unsaved}
+        try:
+            keys |= self._store.header_keys()
+        except PaleoannotError as error:
+            self._failure = str(error)
+        return lambda header: bool(keys) and header_key(header) in keys
+
     def recall(
-        self, column: Column, field: str, interpretation: int = 0, supposing: Answers = NOTHING
+        self, column: Column, field: str, interpretation: int = 0, supposing: Mapping[str, str] | None = None
     ) -> tuple[str, int] | None:
         """The term last chosen for a like column, and how many times running."""
         if field not in _DEPENDS_ON or not (choices := self._choices(column.header, field)):
             return None
-        facts = self._facts(column, field, interpretation, supposing)
+        facts = self._facts(column, field, interpretation, supposing or {})
         if held := next(self._held(column, field, interpretation), ""):
             facts[_HELD] = held  # `cm` in this file outweighs `m` chosen for another that gave no units.
         remarks = facts.pop(_REMARKS, "")
@@ -148,7 +155,9 @@ class Lessons:
         written = (text for text in texts if text and (field != names.NAME or text != column.header))
         return (self._terms.standard(field, text) for text in written)
 
-    def _facts(self, column: Column, field: str, interpretation: int, supposing: Answers) -> dict[str, str]:
+    def _facts(
+        self, column: Column, field: str, interpretation: int, supposing: Mapping[str, str]
+    ) -> dict[str, str]:
         facts = {}
         for other in _DEPENDS_ON[field]:
             text = column.dataset.get(other) if other == names.ARCHIVE else column.get(other, interpretation)

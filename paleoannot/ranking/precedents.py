@@ -3,16 +3,20 @@
 Where the evidence says little, a network reads too much into it. These counts pull it back.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from paleoannot.names import ARCHIVE, DETAIL, NAME, PROXY, SEASON, UNITS, VARIABLE
+from paleoannot.names import ARCHIVE, DETAIL, DIRECTION, NAME, PROXY, SEASON, UNITS, VARIABLE
 from paleoannot.ranking.observation import Observation
+from paleoannot.ranking.terms import Terms
 
-FIELDS = (ARCHIVE, NAME, PROXY, UNITS, VARIABLE, DETAIL, SEASON)
+Floats = NDArray[np.float64]
+
+FIELDS = (ARCHIVE, NAME, PROXY, UNITS, VARIABLE, DETAIL, SEASON, DIRECTION)
 # Field -> the earlier answers that it is counted by, ever more of them. The first two make a like column.
 _CONTEXTS = {
     PROXY: (NAME, ARCHIVE),
@@ -20,6 +24,7 @@ _CONTEXTS = {
     VARIABLE: (NAME, ARCHIVE, PROXY, UNITS),
     DETAIL: (VARIABLE, ARCHIVE, PROXY, NAME),
     SEASON: (ARCHIVE, VARIABLE, PROXY, DETAIL),
+    DIRECTION: (NAME, VARIABLE, ARCHIVE, PROXY),
 }
 # A wider context counts as this many studies of a narrower one.
 _WIDER = 3
@@ -34,8 +39,8 @@ def tabulate(columns: Iterable[tuple[str, Observation]]) -> dict[str, Any]:
     for study, seen in columns:
         if NAME in seen.answers:
             chains.add((study, *(seen.answers.get(field, "") for field in FIELDS)))
-            if seen.latitude is not None and seen.longitude is not None:
-                places[study] = [round(seen.latitude, 1), round(seen.longitude, 1)]
+            if seen.site.latitude is not None and seen.site.longitude is not None:
+                places[study] = [round(seen.site.latitude, 1), round(seen.site.longitude, 1)]
     studies = _numbered(study for study, *_ in chains)
     terms = _numbered(["", *(term for _, *chain in chains for term in chain)])
     rows = ((studies[study], *(terms[term] for term in chain)) for study, *chain in sorted(chains))
@@ -50,46 +55,66 @@ def _numbered(names: Iterable[str]) -> dict[str, int]:
     return {name: number for number, name in enumerate(sorted(set(names)))}
 
 
-def _on_globe(latitude: float, longitude: float) -> tuple[float, float, float]:
-    north, east = np.radians((latitude, longitude))
-    return np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)
+def _on_globe(degrees: Floats) -> Floats:
+    """From [..., latitude and longitude] to [..., x y z]."""
+    north, east = np.radians(degrees).T
+    return np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], axis=-1)
 
 
 class Precedents:
-    def __init__(self, table: Mapping[str, Any]) -> None:
+    def __init__(self, table: Mapping[str, Any], terms: Terms) -> None:
+        self._terms = terms
         self._numbers = {term: number for number, term in enumerate(table["terms"])}
         study, *answers = np.array(table["rows"], dtype=np.int64).reshape(-1, len(FIELDS) + 1).T
         self._study, self._answers = study, dict(zip(FIELDS, answers, strict=True))
-        self._answered = {field: np.flatnonzero(self._answers[field]) for field in _CONTEXTS}
         # A study with no place lies far from everywhere.
-        self._places = np.array(
-            [_on_globe(*place) if place else (9, 9, 9) for place in table["places"]]
-        ).reshape(-1, 3)
-        self._term_numbers: dict[str, NDArray[np.int64]] = {}
+        places = np.array([place or (np.nan, np.nan) for place in table["places"]]).reshape(-1, 2)
+        self._places = np.nan_to_num(_on_globe(places), nan=9)
+        self._candidates = lru_cache(None)(self._read_candidates)
+        self._shares = lru_cache(4096)(self._count)
+        self._nearness = lru_cache(64)(self._measure)
+        self._signals = lru_cache(1024)(self._weigh)
 
-    def signals(self, seen: Observation, field: str, terms: Sequence[str]) -> NDArray[np.float64]:
-        """[2, term]: the logarithm of each term's share, and of how nearby studies change it."""
-        context = _CONTEXTS.get(field, ())
-        if not context or context[0] not in seen.answers:
-            return np.zeros((2, len(terms)))
-        if field not in self._term_numbers:
-            self._term_numbers[field] = np.array([self._numbers.get(term, 0) for term in terms])
+    def signals(self, seen: Observation, field: str) -> Floats:
+        """[2, candidate]: the logarithm of each one's share, and of how nearby studies change it."""
+        context = tuple([seen.answers.get(earlier, "") for earlier in _CONTEXTS.get(field, ())])
+        if not any(context[:1]):
+            return self._signals(field, (), None, None)
+        return self._signals(field, context, seen.site.latitude, seen.site.longitude)
 
-        def tempered(shares: NDArray[np.float64], rows: NDArray[np.intp], weights: Any = None) -> Any:
-            counts = np.bincount(self._answers[field][rows], weights, len(self._numbers))[
-                self._term_numbers[field]
-            ]
-            return (counts + _WIDER * shares) / (counts.sum() + _WIDER)
+    def _weigh(self, field: str, context: tuple[str, ...], north: float | None, east: float | None) -> Floats:
+        signals = np.zeros((2, len(self._terms.places(field))))
+        if context:
+            shares, like = self._shares(field, context)
+            signals[0, :-1] = np.log(shares)
+            signals[0, -1] = np.log(
+                shares.max()
+            )  # No study says "none of these", which is nothing against it.
+            if north is not None and east is not None:
+                nearness = self._nearness(north, east)[self._study[like]]
+                signals[1, :-1] = np.log(self._tempered(field, shares, like, nearness) / shares)
+        return signals
 
-        rows = like = self._answered[field]
-        shares = tempered(np.full(len(terms), 1 / len(terms)), rows)
-        for place, earlier in enumerate(context):
-            if earlier in seen.answers:
-                rows = rows[self._answers[earlier][rows] == self._numbers.get(seen.answers[earlier], -1)]
-                shares = tempered(shares, rows)
-                like = rows if place < 2 else like
-        nearness = np.zeros(len(like))
-        if seen.latitude is not None and seen.longitude is not None:
-            apart = self._places[self._study[like]] - _on_globe(seen.latitude, seen.longitude)
-            nearness = np.exp(-np.linalg.norm(apart, axis=1) * _EARTH_KM / _NEAR_KM)
-        return np.log([shares, tempered(shares, like, nearness) / shares])
+    def _read_candidates(self, field: str) -> NDArray[np.int64]:
+        return np.array([self._numbers.get(term, 0) for term in self._terms.all(field)])
+
+    def _count(self, field: str, context: tuple[str, ...]) -> tuple[Floats, NDArray[np.intp]]:
+        """Each term's share, and the rows of like columns."""
+        if not context:
+            rows, count = np.flatnonzero(self._answers[field]), len(self._terms.all(field))
+            return self._tempered(field, np.full(count, 1 / count), rows), rows
+        shares, like = self._shares(field, context[:-1])
+        if not context[-1]:
+            return shares, like
+        rows = like
+        for earlier, answer in zip(_CONTEXTS[field], context, strict=False):
+            rows = rows[self._answers[earlier][rows] == self._numbers.get(answer, -1)] if answer else rows
+        return self._tempered(field, shares, rows), rows if len(context) <= 2 else like
+
+    def _measure(self, north: float, east: float) -> Floats:
+        apart = np.linalg.norm(self._places - _on_globe(np.array([north, east])), axis=1)
+        return np.asarray(np.exp(-apart * _EARTH_KM / _NEAR_KM))
+
+    def _tempered(self, field: str, shares: Floats, rows: NDArray[np.intp], weights: Any = None) -> Floats:
+        counts = np.bincount(self._answers[field][rows], weights, len(self._numbers))[self._candidates(field)]
+        return np.asarray((counts + _WIDER * shares) / (counts.sum() + _WIDER))

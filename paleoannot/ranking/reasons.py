@@ -8,9 +8,9 @@ from paleoannot.ranking import layout
 from paleoannot.ranking.clues import Clue
 from paleoannot.ranking.observation import Observation
 
-# Each is hidden in turn. To a reader, the matcher is part of the header.
+# Each is hidden in turn. To a reader, the profile is part of the header.
 TRIALS = {
-    "header": ("header", "matcher"),
+    "header": ("header", "profile"),
     "held": ("held",),
     "statements": ("statements",),
     "values": ("values",),
@@ -38,18 +38,25 @@ _POINTED = {
     "holds no term": "the file's units have no other term",
     "notes mention": "its notes mention it",
     "statement mentions": "its description or basis mentions it",
-    "header has no term": "the vocabulary has no term for it",
     "header states nearly": "the header states the units",
+    "units by: column": "as the column whose error it is",
+    "units by: description": "its description states the units",
+    "reads as: no term": "the vocabulary has no term for it",
+    "reads as: description": "its description says so",
+    "reads as: table": "follows from the rest of the table",
     "chronology spells": "the usual name in a chronology",
-    "subject spells": "header matches",
     "header spells": "header matches",
+    "header is the term": "header matches",
+    "reads as: whole": "header matches",
     "header is listed": "LiPDverse reads this header so",
-    "subject is listed": "LiPDverse reads this header so",
     "name spells": "name matches",
+    "header names": "header names it",
     "header mentions": "header mentions it",
     "header resembles most": "header resembles it",
     "header resembles nothing": "no term resembles the header",
-    "neighbour states": "as the column before it",
+    "units by: values": "the size of its values fits",
+    "units by: usual": "usual for this quantity",
+    "its column has": "as the column whose error it is",
     "title mentions": "publication mentions it",
     "twin has": "a like column has it",
     "sibling spells": "another column measures it",
@@ -70,12 +77,13 @@ def reason_for(
     """`without` is the term's probability in each of TRIALS."""
     support = {trial: _log_odds(probability) - _log_odds(lessened) for trial, lessened in without.items()}
     telling = sorted((t for t in support if support[t] >= _LEAST_SUPPORT), key=lambda trial: -support[trial])
-    phrases = [_phrase(trial, term, clues) for trial in telling[:_MOST_REASONS]]
+    phrases = [_phrase(trial, field, term, clues) for trial in telling[:_MOST_REASONS]]
     return ", ".join(phrases) or _usual(field, seen)
 
 
-def _phrase(trial: str, term: str, clues: Sequence[Clue]) -> str:
-    ways = {c.way for c in clues if c.term == term and layout.KIND_OF_GROUP[c.group] in TRIALS[trial]}
+def _phrase(trial: str, field: str, term: str, clues: Sequence[Clue]) -> str:
+    pointing = (clue[2:4] for clue in clues if clue[:2] == (field, term))
+    ways = {way for way, group in pointing if layout.KIND_OF_GROUP[group] in TRIALS[trial]}
     return next((phrase for way, phrase in _POINTED.items() if way in ways), _GENERAL[trial])
 
 

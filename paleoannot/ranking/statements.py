@@ -30,7 +30,7 @@ def seasons_in(text: str, terms: Terms) -> tuple[str, ...]:
     found = [_run_of(run, terms) for run in _MONTHS.findall(text)]
     found += [terms.standard(names.SEASON, short) for short in _SHORT.findall(text)]
     # In lower case, "may" and "march" are verbs.
-    found += terms.mentioned(names.SEASON, re.sub(r"\b(?:may|march)\b", " ", _MONTHS.sub(" ", text)))
+    found += terms.mentions(re.sub(r"\b(?:may|march)\b", " ", _MONTHS.sub(" ", text))).get(names.SEASON, ())
     return tuple(dict.fromkeys(filter(None, found)))
 
 

@@ -12,7 +12,8 @@ _LONGEST_TEXT = 600
 
 def plain(text: str) -> str:
     """`δ¹⁸O` becomes `d18O`. Only the start of a very long text is kept."""
-    return unicodedata.normalize("NFKC", text[:_LONGEST_TEXT]).translate(_GREEK)
+    start = text[:_LONGEST_TEXT]
+    return start if start.isascii() else unicodedata.normalize("NFKC", start).translate(_GREEK)
 
 
 @lru_cache(maxsize=8192)
@@ -40,6 +41,7 @@ def shape(text: str) -> str:
     )[:5]
 
 
-def stems(text: str) -> list[str]:
+@lru_cache(maxsize=8192)
+def stems(text: str) -> tuple[str, ...]:
     """Words cut short enough that `alkenone` and `alkenones` meet."""
-    return [word.removesuffix("s")[:7] if len(word) > 3 else word for word in words(text)]
+    return tuple(word.removesuffix("s")[:7] if len(word) > 3 else word for word in words(text))

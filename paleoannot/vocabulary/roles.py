@@ -5,22 +5,11 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Literal
 
-from paleoannot import names
 from paleoannot.locations import vocab_table
-from paleoannot.vocabulary.header import read_header
-from paleoannot.vocabulary.quantities import quantity
 from paleoannot.vocabulary.spelling import LONGEST
 
 Role = Literal["depth", "time", "error", "label", "auxiliary", "quantity"]
 """An error includes a bound. A label is an id, a note or a flag. A count of samples is auxiliary."""
-
-
-def axis_terms(kind: str, field: str) -> tuple[str, ...]:
-    """The names or units of a depth or time column, commonest first."""
-    terms = tuple(vocab_table("roles")["axes"].get(kind, ()))
-    if field == names.UNITS:
-        return tuple(dict.fromkeys(units for term in terms for units in quantity(term).usual))
-    return terms if field == names.NAME else ()
 
 
 @cache
@@ -63,7 +52,3 @@ def describes_auxiliary(description: str) -> bool:
 def describes_quantity(description: str) -> bool:
     """Whether the description is of a quantity whose usual header looks like an error's."""
     return bool(description and _pattern("quantity").search(description[:LONGEST]))
-
-
-def heads_an_auxiliary(header: str) -> bool:
-    return bool(read_header(header).spread) or read_header(header).term == "sampleCount"

@@ -87,10 +87,6 @@ class Vocabulary:
         role = "error" if header.spread else roles.role_of(header.quantity, header.unread)
         return "auxiliary" if role in ("error", "label") else role
 
-    def curated(self, kind: str, field: str) -> Sequence[str]:
-        """The names or units of a depth or time column, commonest first."""
-        return roles.axis_terms(kind, field)
-
     def unit_dimension(self, units_term: str) -> str:
         return units.dimension(units_term) if self.is_term(names.UNITS, units_term) else ""
 

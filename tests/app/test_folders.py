@@ -97,7 +97,7 @@ async def test_a_file_that_fails_is_named_and_keeps_its_edits(folder):
         (folder / "b.lpd").chmod(0o444)
         make_ages(folder / "c.lpd", [1, 2], "yr ka")
         text = prose(await press(pilot, "enter"))
-        assert "read-only" in text and "the file has changed since" in text
+        assert "read-only" in text and "now 'yr ka', no longer 'yr'" in text
         assert units(folder) == ["yr b2k", "yr", "yr ka"]
         (folder / "b.lpd").chmod(0o644)
         await press(pilot, "escape", "s", "enter")

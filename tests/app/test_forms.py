@@ -40,7 +40,7 @@ async def test_publications_are_pasted_moved_removed_and_brought_back(tmp_path):
         await press(pilot, "e")
         await paste(pilot, RIS.replace("\n", "\r"), "<", "X", "u", "s", "enter")
     papers = metadata_of(path)["pub"]
-    assert [paper["title"][:7] for paper in papers] == ["Coral r", "A coral"]
+    assert [paper["title"][:7] for paper in papers] == ["Coral δ", "A coral"]
     assert (papers[0]["author"][0], papers[0]["doi"]) == ({"name": "Müller, Anna"}, "10.1234/a_b")
 
 

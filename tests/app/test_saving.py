@@ -26,7 +26,7 @@ async def test_the_review_shows_old_and_new_and_escape_saves_nothing(tmp_path):
         await respell(pilot)
         text = await press(pilot, "s")
         assert "d18o → d18O" in text and "variableNameOriginal" not in text
-        assert "variableNameOri" in await press(pilot, "end", "o")
+        assert "variableNameOriginal" in await press(pilot, "end", "o")
         await press(pilot, "escape", "enter")
     assert name_in(path) == "d18o"
 

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from paleoannot.checks import folder
 from tests.checks.running import lines_of, run, run_cli, site
 from tests.lipd_files import CORAL_COLUMNS, columns_of, make_lipd, make_payload, metadata_of, rezip, write_bag
 
@@ -40,7 +39,7 @@ def test_an_unreadable_file_is_an_error_and_the_folder_is_totalled(tmp_path):
     result = run(tmp_path)
     lines = result.stdout.splitlines()
     assert (result.exit_code, lines[1].split()[:4]) == (1, ["error", "structure.unreadable", "1", "1"])
-    assert f"  {tmp_path / '0.lpd'}: the file is empty" in lines
+    assert f"  {tmp_path / '0.lpd'}: the file is empty; get the file again from its source" in lines
     assert lines[-1].startswith("3 files: 1 error") and lines[-1].endswith(
         "16 of 42 applicable fields filled (38%)"
     )
@@ -60,9 +59,7 @@ def test_control_characters_do_not_reach_the_terminal(tmp_path):
     assert "x\ufffd[2J [cm]\ufffd" in result.stdout
 
 
-@pytest.mark.parametrize("fewest_for_workers", [1, 100])
-def test_ids_repeated_across_the_folder(tmp_path, monkeypatch, fewest_for_workers):
-    monkeypatch.setattr(folder, "WORTH_WORKERS", fewest_for_workers)
+def test_ids_repeated_across_the_folder(tmp_path):
     for name in ("one/a.lpd", "two/a.lpd", "two/b.lpd"):
         make_lipd(tmp_path / name)
     repeated = [("", "dataset-id"), ("", "dataset-name"), *((f"1.1.{n}", "tsid") for n in (1, 2, 3))]
@@ -119,7 +116,7 @@ def test_read_back_does_not_blame_a_file_for_the_locale(tmp_path):
 
 def test_read_back_never_hands_pylipd_a_hostile_member(tmp_path, monkeypatch):
     handed = []
-    monkeypatch.setattr(folder.read_back, "load_with_pylipd", handed.append)
+    monkeypatch.setattr("paleoannot.checks.read_back.load_with_pylipd", handed.append)
     path = rezip(make_lipd(tmp_path / "a.lpd"), {"../up.txt": b"x"})
     assert (errors(path, "--read-back"), handed) == ([("", "structure.unsafe-member")], [])
 

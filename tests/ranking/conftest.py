@@ -1,18 +1,17 @@
 import pytest
 
 from paleoannot.lipd import read
+from paleoannot.questions.decide import Decider, decider_for
 from paleoannot.ranking.lessons import Lessons
-from paleoannot.ranking.network import NetworkRanker
-from paleoannot.ranking.wrappers import FileRanker, TaughtRanker
 from tests.lipd_files import make_lipd
 
 
 @pytest.fixture(scope="session")
-def network(tmp_path_factory):
-    """The bundled one. What these tests ask of it holds for any weights."""
+def ranker(tmp_path_factory):
+    """The bundled one."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PALEOANNOT_HOME", str(tmp_path_factory.mktemp("home")))
-        return NetworkRanker.load()
+        return Decider().ranker
 
 
 @pytest.fixture
@@ -21,8 +20,11 @@ def lessons():
 
 
 @pytest.fixture
-def ranker(network, lessons):
-    return TaughtRanker(FileRanker(network, network.terms), lessons)
+def decider(ranker, lessons):
+    decider_for.cache_clear()
+    made = Decider(lessons=lessons)
+    made.ranker = ranker
+    return made
 
 
 @pytest.fixture

@@ -36,25 +36,24 @@ def shown():
     return [(line["header"], line["term"], line["times"]) for line in map(json.loads, lines)]
 
 
-def test_a_choice_ranks_first_with_no_probability_until_it_is_undone(ranker, lessons, column):
+def test_a_choice_ranks_first_until_it_is_undone(decider, lessons, column):
     later = column("Core_temp", "Peat")
-    before = ranker.rank(later, names.NAME)
+    before = decider.decide(later, names.NAME)
     lesson = lessons.teach(column("core temp"), names.NAME, "zinc")
-    ranking = ranker.rank(later, names.NAME)
-    first = ranking.options[0]
-    assert (first.term, first.probability, first.sure) == ("zinc", None, False)
-    assert ranking.reason == "you chose it for this header"
+    verdict = decider.decide(later, names.NAME)
+    assert (verdict.first.term, verdict.first.origin, verdict.sure) == ("zinc", "learnt", False)
+    assert verdict.reason == "you chose it for this header"
     lessons.withdraw(lesson)
-    assert ranker.rank(later, names.NAME) == before
+    assert decider.decide(later, names.NAME) == before
 
 
-def test_the_latest_choice_wins_and_three_running_are_sure(ranker, lessons, column):
+def test_the_latest_choice_wins_and_three_running_are_sure(decider, lessons, column):
     sure = []
     for term in ("iron", "iron", "own term", "own term", "own term"):
         lessons.teach(column("zq"), names.NAME, term)
-        first = ranker.rank(column("zq"), names.NAME).options[0]
-        assert first.term == term
-        sure.append(first.sure)
+        verdict = decider.decide(column("zq"), names.NAME)
+        assert verdict.first.term == term
+        sure.append(verdict.sure)
     assert sure == [False, False, False, False, True]
 
 
@@ -89,11 +88,11 @@ def test_repeats_do_not_vouch_for_a_column_that_is_described_otherwise(lessons, 
     assert lessons.recall(column("temp", description="from foraminifera"), names.PROXY) == ("alkenone", 1)
 
 
-def test_a_choice_overrules_only_the_value_that_the_curator_overruled(ranker, lessons, column):
+def test_a_choice_overrules_only_the_value_that_the_curator_overruled(decider, lessons, column):
     for _ in range(3):
         lessons.teach(column("depth", units="m", unitsOriginal="mm"), names.UNITS, "m")
-    firsts = [ranker.rank(column("depth", units=held), names.UNITS).options[0] for held in (None, "mm", "cm")]
-    assert [(first.term, first.sure) for first in firsts] == [("m", True), ("m", False), ("cm", True)]
+    verdicts = [decider.decide(column("depth", units=held), names.UNITS) for held in (None, "mm", "cm")]
+    assert [(each.first.term, each.sure) for each in verdicts] == [("m", True), ("m", False), ("cm", True)]
 
 
 def test_none_applies_is_learnt_but_markers_and_not_known_are_not(lessons, column, home):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,24 +17,23 @@ from paleoannot import names
 from paleoannot.cli import training
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import read
-from paleoannot.ranking import blend, layout
-from paleoannot.ranking.loading import load_ranker
+from paleoannot.questions.decide import Decider
+from paleoannot.ranking import layout
 from paleoannot.ranking.model import RankingModel
-from paleoannot.ranking.observation import Observation
-from paleoannot.ranking.options import KEEP
+from paleoannot.ranking.observation import Observation, Site
 from paleoannot.ranking.precedents import Precedents, tabulate
-from paleoannot.ranking.terms import Terms
-from paleoannot.schema.values import NoValue
+from paleoannot.ranking.terms import KEEP, Terms
 from paleoannot.training.ranking import build, chain_model
-from paleoannot.training.ranking.batches import candidate_logits
-from paleoannot.training.ranking.corpus import read_corpus
-from paleoannot.training.ranking.encoding import Encoder, weights_of
-from paleoannot.training.ranking.export import export, renumbered
-from paleoannot.training.ranking.fitting import Settings, use_one_thread
+from paleoannot.training.ranking.corpus import read_real
+from paleoannot.training.ranking.encoding import weights_of
+from paleoannot.training.ranking.examples import NONE
+from paleoannot.training.ranking.export import export
+from paleoannot.training.ranking.fitting import Settings, fit, use_one_thread
 from paleoannot.training.ranking.generated import Generator
 from paleoannot.training.ranking.paper import rank_of
 from paleoannot.training.ranking.thesaurus import termless_quantities
-from paleoannot.training.ranking.validation import Outcomes, calibration_error, sure_from
+from paleoannot.training.ranking.validation import Firsts, calibration_error, precedents_of, sure_from
+from paleoannot.training.ranking.written import Rewriter, taught_by, written_tables
 from paleoannot.vocabulary import load_vocabulary
 from paleoannot.vocabulary.quantities import archive_suits, units_suit
 from tests.lipd_files import make_lipd
@@ -47,15 +47,15 @@ def quietly(items, unit):
 
 
 def corpus_of(folder, catalogue=None):
-    return read_corpus(folder, catalogue, TERMS, quietly)
+    return read_real(folder, catalogue, TERMS, quietly, 0)
 
 
 def real_examples(corpus):
-    return [each for each in corpus.examples if each.source not in ("restyled", "described", "generated")]
+    return [each for each in corpus.examples if each.source not in ("found", "described")]
 
 
 def answers_by_header(corpus):
-    return {each.seen.header: each.answers for each in real_examples(corpus)}
+    return {each.seen.header: each.taught for each in real_examples(corpus)}
 
 
 @pytest.fixture(scope="module")
@@ -82,53 +82,35 @@ def test_train_builds_a_model_that_knows_the_labs_headers(lab, tmp_path):
     result = CliRunner().invoke(training.train, [str(lab), "--out", str(tmp_path), "--steps", "25"])
     assert result.exit_code == 0, result.output
     assert "variableName" in result.stdout
-    ranker = load_ranker(tmp_path)
     columns = read(make_lipd(tmp_path / "new.lpd", [{"variableName": "vv"}, {"variableName": "qq"}])).columns
-    firsts = [ranker.rank(column, names.NAME).options[0] for column in columns]
-    assert [first.term for first in firsts] == ["salinity", "zinc"]
-    assert not any(first.sure for first in firsts)  # Too few studies were held out to vouch for anything.
+    verdicts = [Decider(tmp_path).decide(column, names.NAME) for column in columns]
+    assert [each.first.term for each in verdicts] == ["salinity", "zinc"]
+    assert not any(each.sure for each in verdicts)  # Too few studies were held out to vouch for anything.
 
 
 def test_one_file_is_enough_to_train_on(tmp_path):
     path = make_lipd(tmp_path / "only.lpd")
     result = CliRunner().invoke(training.train, [str(tmp_path), "--out", str(tmp_path), "--steps", "2"])
     assert result.exit_code == 0, result.output
-    assert load_ranker(tmp_path).rank(read(path).columns[1], names.NAME).options[0].term == "d18O"
+    assert Decider(tmp_path).decide(read(path).columns[1], names.NAME).first.term == "d18O"
 
 
 def test_onnx_agrees_with_torch_and_a_seed_fixes_the_network(lab, tmp_path):
     examples = corpus_of(lab).examples
-    (encoder, *_), networks = zip(
-        *(build.train_network(examples, TERMS, Settings(4), s) for s in (1, 2, 1)), strict=True
-    )
+    contents, course = build.prepared(examples, TERMS)
+    networks = [fit(course, np.ones(len(examples), bool), Settings(4), seed) for seed in (1, 2, 1)]
     assert torch.equal(networks[0].features, networks[2].features)
-    export(networks, encoder.numbering, tmp_path)
-    encoder.contents.write(tmp_path)
-    model = RankingModel(tmp_path)
-    shown = np.array([layout.groups_without(), layout.groups_without("header", "held")])
-    for example in (*examples[:2], *examples[-2:]):
-        batch = [encoder.encode(example)] * 2
-        chain = np.stack([each.chain for each in batch])
-        with torch.no_grad():
-            logits = torch.stack([candidate_logits(n, encoder, batch, shown, chain) for n in networks])
-        scores = model.run(example.features, example.seen.answers, shown)
-        for field, expected in zip(layout.CHAIN, logits.mean(0).split(encoder.sizes, 1), strict=True):
-            rows = model.numbering.rows(field, TERMS.all(field))
-            found = scores.logits(field, blend.candidates(TERMS, field), rows, example.clues.get(field, ()))
-            np.testing.assert_allclose(found, expected, atol=0.05)
-
-
-def test_a_network_gives_the_same_scores_under_a_wider_numbering(lab):
-    examples = corpus_of(lab).examples
-    own, network = build.train_network(examples[:30], TERMS, Settings(4), 0)
-    wider = Encoder(examples, TERMS)
-    assert wider.numbering.row_count > own.numbering.row_count
-    shown = np.array([layout.groups_without(*layout.EVIDENCE_KINDS)])
-    scores = []
-    for encoder, each in ((own, network), (wider, renumbered(network, own.numbering, wider.numbering))):
-        encoded = encoder.encode(examples[0])
-        scores.append(candidate_logits(each, encoder, [encoded], shown, encoded.chain[None]).detach())
-    np.testing.assert_allclose(*scores, atol=1e-4)
+    export(networks, course.numbering, tmp_path)
+    replace(contents, precedents=precedents_of(examples)).write(tmp_path)
+    encoded, shown = (
+        course.encoded[:4],
+        np.array([layout.groups_without(), layout.groups_without("header")] * 2),
+    )
+    with torch.no_grad():
+        expected = torch.stack(
+            [each.logits(course.numbering.batch(encoded, shown)) for each in networks]
+        ).mean(0)
+    np.testing.assert_allclose(RankingModel(tmp_path, TERMS).logits(encoded, shown), expected, atol=0.05)
 
 
 def test_a_raw_header_is_paired_with_its_later_terms_and_stays_in_their_study(tmp_path):
@@ -152,7 +134,7 @@ def test_shuffled_tsids_do_not_swap_labels(tmp_path):
         make_lipd(tmp_path / f"{name}.lpd", columns, **root)
     answers = answers_by_header(corpus_of(tmp_path))
     assert answers["year"][names.NAME] == "year"
-    assert names.NAME not in answers["zq"]
+    assert names.NAME not in answers.get("zq", {})
 
 
 def test_the_catalogue_labels_files_and_adds_columns(tmp_path):
@@ -230,32 +212,26 @@ def test_calibration_error():
 
 
 def test_precedents_follow_the_narrowest_context_and_the_place():
-    def depth(units, **place):
-        return Observation(answers={names.NAME: "depth", names.UNITS: units}, **place)
+    def seen(name, units, *place):
+        return Observation(None, None, {names.NAME: name, names.UNITS: units}, site=Site((), "", *place))
 
-    studies = [depth("cm"), depth("cm"), depth("m", latitude=70, longitude=-40)]
-    studies += [Observation(answers={names.NAME: "d18O", names.UNITS: "permil"})] * 4
-    precedents, terms = (
-        Precedents(tabulate((str(n), each) for n, each in enumerate(studies))),
-        ["permil", "cm", "m"],
-    )
-    signals = precedents.signals(depth("", latitude=71, longitude=-41), names.UNITS, terms)
-    assert [terms[place] for place in signals.argmax(axis=1)] == ["cm", "m"]
-
-
-def test_an_option_is_sure_only_from_where_held_out_ones_were_right():
-    def outcomes(wrong_below):
-        chances = np.linspace(0.9, 0.9999, 1000)
-        right = np.stack([chances >= wrong_below, chances < wrong_below], axis=1)
-        nowhere, network = np.zeros((1000, 2), bool), np.log(np.stack([chances, 1 - chances], axis=1))
-        labels = (np.ones(1000), np.full(1000, "curated"), np.arange(1000).astype(str))
-        return Outcomes(network, np.zeros((1000, 4, 2)), nowhere, nowhere, right, ~nowhere, *labels)
-
-    assert [sure_from(outcomes(below), names.NAME, [1, 0, 0, 0, 0]) for below in (0, 0.96, 1)] == [
-        0.9,
-        0.96,
-        None,
+    studies = [
+        seen("depth", "cm"),
+        seen("depth", "cm"),
+        seen("depth", "m", 70, -40),
+        *[seen("d18O", "permil")] * 4,
     ]
+    precedents = Precedents(tabulate((str(n), each) for n, each in enumerate(studies)), TERMS)
+    signals = precedents.signals(seen("depth", "", 71, -41), names.UNITS)
+    assert [TERMS.all(names.UNITS)[place] for place in signals.argmax(axis=1)] == ["cm", "m"]
+
+
+def test_each_kind_of_answer_is_sure_only_from_where_held_out_ones_were_right():
+    chances = np.tile(np.linspace(0.9, 0.9999, 1000), 3)
+    kinds, wrong_below = np.repeat(["easy", "hard", "hopeless"], 1000), np.repeat([0, 0.96, 1], 1000)
+    cases, ranks = np.arange(3000).astype(str), 1 + (chances < wrong_below)
+    bars = sure_from(Firsts(np.full(3000, "curated"), cases, kinds, chances, np.zeros(3000, bool), ranks))
+    assert bars == {"any": 2, "easy": 0.8, "hard": 0.96, "hopeless": 2}
 
 
 def test_errors_and_columns_that_a_curator_passed_over_teach_that_none_applies(tmp_path):
@@ -264,30 +240,35 @@ def test_errors_and_columns_that_a_curator_passed_over_teach_that_none_applies(t
         {"variableName": "d18O_error"},
         {"variableName": "d13C"},
     ]
-    make_lipd(
-        tmp_path / "a.lpd", columns, chron=[{"variableName": "14C age"}, {"variableName": "error"}], **CURATED
-    )
+    dates = [{"variableName": "14C age", "units": "yr BP"}, {"variableName": "error", "units": "yr"}]
+    make_lipd(tmp_path / "a.lpd", columns, chron=dates, **CURATED)
     answers = answers_by_header(corpus_of(tmp_path))
-    assert answers["d18O_error"][names.PROXY] == answers["d13C"][names.VARIABLE] == NoValue.NONE_APPLIES
-    assert answers["error"][names.NAME] == "age14CUnc"
+    assert answers["d18O_error"][names.PROXY] == answers["d13C"][names.VARIABLE] == NONE
+    assert answers["error"] == {names.NAME: "age14CUnc", names.UNITS: "yr 14C BP"}
+
+
+def is_answer(field, term):
+    return term in TERMS.places(field)
 
 
 def test_generated_columns_are_physically_possible_and_in_standard_terms():
     generator = Generator(TERMS, [], seed=0)
-    columns = [each for _ in range(300) for each in generator.table() if not each[0].is_chron]
-    for seen, answers in columns:
-        assert all(term in (*TERMS.all(field), KEEP, NoValue.NONE_APPLIES) for field, term in answers.items())
-        assert units_suit(answers[names.NAME].replace(KEEP, ""), answers.get(names.UNITS, "")), answers
-        assert archive_suits(answers.get(names.PROXY, ""), seen.answers.get(names.ARCHIVE, "")), answers
-    stating = [
-        (seen.heading, answers) for seen, answers in columns if seen.heading.term and names.UNITS in answers
-    ]
-    assert (
-        np.mean(
-            [answers[names.UNITS] in (h.term, h.likely_term) or h.term == "year" for h, answers in stating]
-        )
-        > 0.97
-    )
+    for seen, taught in (
+        each for _ in range(150) for each in generator.table() if not each[0].table.is_chron
+    ):
+        assert all(is_answer(field, term) for field, term in taught.items()), taught
+        assert units_suit(taught[names.NAME].replace(KEEP, ""), taught.get(names.UNITS, "")), taught
+        assert archive_suits(taught.get(names.PROXY, ""), seen.answers.get(names.ARCHIVE, "")), taught
+
+
+def test_written_tables_are_well_formed_and_in_standard_terms():
+    tables = written_tables()
+    for line in (line for table in tables for line in table.lines):
+        taught = taught_by(line, TERMS)
+        assert all(is_answer(field, term) for field in taught for term in taught[field].split(";")), line
+    assert {table.archive for table in tables} <= {*TERMS.all(names.ARCHIVE)}
+    seen = [each for each, _ in Rewriter(TERMS, 0).table(tables[0], verbatim=True)]
+    assert [each.header for each in seen] == [line.header for line in tables[0].lines]
 
 
 def test_the_thesaurus_gives_the_quantities_that_have_no_term(tmp_path):

@@ -66,14 +66,6 @@ def test_roles(role, headers):
     )
 
 
-def test_curated_lists_hold_terms():
-    for kind in ("depth", "time"):
-        for field in (NAME, UNITS):
-            listed = vocabulary.curated(kind, field)
-            assert listed
-            assert all(vocabulary.is_term(field, term) for term in listed)
-
-
 def test_dimensions_and_general_proxies():
     expected = {
         "degC": "temperature",

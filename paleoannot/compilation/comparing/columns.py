@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from functools import cache
+from collections.abc import Callable, Hashable
+from functools import cache, partial
 from itertools import pairwise
 
 from paleoannot import names
@@ -30,10 +31,12 @@ class Partners:
         tables.best_first(lambda one, other: votes[one, other])
         tables.best_first(_likeness)
         places = {table: old.id for old, new in tables.pairs.items() for table in (old, new)}
+
+        def in_its_table(key: Callable[[Column], Hashable], column: Column) -> Hashable:
+            return column.table in places and key(column) and (places[column.table], key(column))
+
         for key in (lambda c: mark(c) and (mark(c), _term(c)), lambda c: c.header, _term, mark):
-            columns.by(
-                lambda c, key=key: c.table in places and key(c) and (places[c.table], key(c)), in_order=True
-            )  # type: ignore[misc]
+            columns.by(partial(in_its_table, key), in_order=True)
 
     def by_tables(self) -> dict[tuple[Table, Table], list[tuple[Column, Column]]]:
         """A release can move a column to another table, so a table may be in several pairs."""

@@ -105,7 +105,7 @@ class FieldMerge:
             ours, other = mine.said.get(name), theirs.said.get(name)
             if name in _SETS:
                 other = _joined(_SETS[name], ours, other, base.said.get(name) if base else None)
-                verdict = _form(ours) != _form(other)
+                verdict: bool | None = _form(ours) != _form(other)
             elif (verdict := is_taken(name, mine, theirs, base)) is None and _is_minor(name, ours or other):
                 verdict = False
             if _leader(name) in in_dispute:
@@ -158,8 +158,8 @@ class FieldMerge:
         if base is not None and kept == sorted(kept):
             self._order(target, owner, places)
         for ours, other in disputes:
-            node = nodes[ours.item] if ours and ours.item < len(nodes) else None
-            self._dispute_item(target, owner, node, ours, other, why_in_dispute(base))
+            held = nodes[ours.item] if ours and ours.item < len(nodes) else None
+            self._dispute_item(target, owner, held, ours, other, why_in_dispute(base))
 
     def _order(self, target: Target, owner: str, places: dict[int, int]) -> None:
         """Items that only I have stay where they are."""

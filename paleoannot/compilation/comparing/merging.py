@@ -237,7 +237,8 @@ class _TableMerge:
             other.id.partition(".")[0]: ours.id.partition(".")[0] for ours, other in tables.pairs.items()
         }
         for section, _ in theirs.sections:
-            labels, added = [], []
+            labels: list[str] = []
+            added: list[NewTable] = []
             for table in tables.new:
                 if table.id.startswith(f"{section}.") and all(map(self._is_new, table.columns)):
                     labels.append(table.label)

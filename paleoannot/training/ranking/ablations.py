@@ -8,18 +8,24 @@ import numpy as np
 
 from paleoannot import names
 from paleoannot.errors import PaleoannotError
+from paleoannot.questions.decide import option_count
 from paleoannot.ranking import layout
-from paleoannot.ranking.blend import UNFITTED
+from paleoannot.ranking.ranker import UNFITTED
 from paleoannot.ranking.terms import Terms
-from paleoannot.training.ranking.batches import BARE
-from paleoannot.training.ranking.build import hold_out
+from paleoannot.training.ranking.build import prepared, trained
 from paleoannot.training.ranking.chain_model import Chain, ChainModel
-from paleoannot.training.ranking.corpus import Corpus, Example, Progress
-from paleoannot.training.ranking.encoding import case_of
+from paleoannot.training.ranking.corpus import Corpus, Progress
+from paleoannot.training.ranking.examples import Example
 from paleoannot.training.ranking.fitting import Settings
-from paleoannot.training.ranking.validation import HeldOut, distinct_weights, options_offered, score
+from paleoannot.training.ranking.validation import HeldOut, distinct_weights, firsts_of, score
 
 FIELDS = (names.NAME, names.PROXY, names.UNITS, names.VARIABLE, names.DETAIL, names.SEASON)
+_REMOVALS = {
+    "bare file": (),
+    **{f"without {kind}": (kind,) for kind in ("header", "profile", "values", "siblings", "site", "titles")},
+    "without header and profile": ("header", "profile"),
+    "no evidence": layout.EVIDENCE_KINDS,
+}
 
 Trial = tuple[str, dict[str, float]]
 
@@ -29,11 +35,14 @@ def ablate(
 ) -> dict[str, dict[str, float]]:
     """Trial -> field -> MRR in the distinct view, averaged over the first `folds` fifths of the studies."""
     results: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for fold in progress(range(folds), "folds"):
-        if held_out := hold_out(corpus.examples, terms, settings, seed, fold):
-            for trial, scores in (*_evidence_trials(held_out), *_chain_trials(corpus.examples, fold, seed)):
-                for field in scores.keys() & FIELDS:
-                    results[trial][field].append(scores[field])
+    examples, (_, course) = corpus.examples, prepared(corpus.examples, terms)
+    for fold, network in enumerate(
+        progress(trained(examples, course, range(folds), settings, seed), "folds")
+    ):
+        held_out = HeldOut(examples, course, network, fold, terms)
+        for trial, scores in (*_evidence_trials(held_out, terms), *_chain_trials(examples, fold, seed)):
+            for field, mrr in scores.items():
+                results[trial][field].append(mrr)
     if not results:
         raise PaleoannotError("there are too few studies to hold any out")
     return {
@@ -42,25 +51,20 @@ def ablate(
     }
 
 
-def _evidence_trials(held_out: HeldOut) -> Iterator[Trial]:
+def _evidence_trials(held_out: HeldOut, terms: Terms) -> Iterator[Trial]:
     """The network is trained with evidence hidden at random, so each kind can be hidden from the same one."""
-    removals: dict[str, tuple[str, ...]] = {
-        f"without {kind}": (kind,) for kind in layout.EVIDENCE_KINDS if kind not in ("held", "statements")
-    }
-    removals |= {"without header and matcher": ("header", "matcher"), "no evidence": layout.EVIDENCE_KINDS}
-    shown = {
-        "bare file": BARE,
-        "with description and basis": BARE | (np.array(layout.GROUPS) == "statements"),
-        "with notes and retired keys": BARE | (np.array(layout.GROUPS) == "notes"),
-        "with the siblings' answers": BARE | (np.array(layout.GROUPS) == "peers"),
-        **{trial: BARE & layout.groups_without(*kinds) for trial, kinds in removals.items()},
-    }
-    for trial, flags in shown.items():
-        curated = {field: each.of("curated") for field, each in held_out.outcomes(flags).items()}
-        yield (
-            trial,
-            {field: score(each, field, UNFITTED).mrr for field, each in curated.items() if len(each.cases)},
-        )
+    for trial, kinds in _REMOVALS.items():
+        scores = {}
+        for field, outcomes in held_out.outcomes(kinds).items():
+            firsts = firsts_of(outcomes, field, UNFITTED, terms)
+            chosen = (firsts.sources == "curated") & [_has_term(each, field) for each in outcomes.examples]
+            if field in FIELDS and chosen.any():
+                scores[field] = score(firsts.where(chosen), field, {}).mrr
+        yield trial, scores
+
+
+def _has_term(example: Example, field: str) -> bool:
+    return field in example.taught and example.taught[field] == example.seen.answers.get(field)
 
 
 def _chain_trials(examples: Sequence[Example], fold: int, seed: int) -> Iterator[Trial]:
@@ -74,12 +78,12 @@ def _chain_trials(examples: Sequence[Example], fold: int, seed: int) -> Iterator
         rank = cache(ChainModel(sorted(chain for _, chain in train), cell, seed).rank)
         scores = {}
         for place, field in enumerate(FIELDS, start=2):
-            if asked := [each for each in held_out if field in each.seen.answers]:
+            if asked := [each for each in held_out if _has_term(each, field)]:
                 chains = [_chain(each, with_author) for each in asked]
-                offers = [(chain[place], rank(chain[:place])[: options_offered(field)]) for chain in chains]
+                offers = [(chain[place], rank(chain[:place])[: option_count(field)]) for chain in chains]
                 ranks = [1 / (offer.index(answer) + 1) if answer in offer else 0 for answer, offer in offers]
                 scores[field] = float(
-                    np.average(ranks, weights=distinct_weights([case_of(each, field) for each in asked]))
+                    np.average(ranks, weights=distinct_weights([each.case(field) for each in asked]))
                 )
         yield f"chain-only {cell}" + (" with the first author" if with_author else ""), scores
 

@@ -10,11 +10,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from paleoannot import names
+from paleoannot.columns import profile
 from paleoannot.errors import PaleoannotError
-from paleoannot.ranking.observation import MOST_SIBLINGS, Observation, Sibling
-from paleoannot.ranking.ranker import Answers
+from paleoannot.ranking.observation import MOST_SIBLINGS, Answers, Observation, Sibling, Site
 from paleoannot.ranking.terms import Terms
 from paleoannot.text import decode
+from paleoannot.training.ranking.examples import Taught
+from paleoannot.training.ranking.teaching import as_taught, curated_term
 
 _COLUMNS = {
     names.ARCHIVE: "archiveType",
@@ -36,13 +38,6 @@ class Entry:
     answers: Answers
     place: tuple[float | None, ...]
     """Latitude, longitude, elevation and time step."""
-
-
-def curated_term(terms: Terms, field: str, text: str) -> str:
-    """A label for training: the term that LiPDverse reads the text as."""
-    term = terms.listed(field, text)
-    # Its synonyms of units can change the scale (kelvin for degC), unless there is no scale (NA).
-    return terms.standard(field, text) if field == names.UNITS and term != "unitless" else term
 
 
 def read_catalogue(path: Path, terms: Terms) -> dict[str, list[Entry]]:
@@ -70,18 +65,24 @@ def catalogue_rows(path: Path) -> Iterator[Entry]:
         raise PaleoannotError(f"{path}: cannot read the catalogue ({error})") from error
 
 
-def observe_entry(entry: Entry, dataset: list[Entry]) -> Observation:
-    others = {other.header: other for other in dataset if other is not entry}
-    latitude, longitude, elevation, time_step = entry.place
-    return Observation(
-        header=entry.header,
-        answers=entry.answers,
-        time_step=time_step or 0.0,
-        siblings=tuple(Sibling(other.header, other.answers, 0) for other in others.values())[:MOST_SIBLINGS],
-        latitude=latitude,
-        longitude=longitude,
-        elevation=elevation,
-    )
+def observe_entries(
+    wanted: list[Entry], dataset: list[Entry], terms: Terms
+) -> Iterator[tuple[Observation, Taught]]:
+    """The index does not keep a table's order, so each is read on its own."""
+    for entry in wanted:
+        others = [*{other.header: other for other in dataset if other is not entry}.values()][:MOST_SIBLINGS]
+        archive = entry.answers.get(names.ARCHIVE, "")
+        table, *beside = (
+            profile.read_table([profile.Entry(each.header)], archive) for each in (entry, *others)
+        )
+        siblings = [
+            Sibling(read.columns[0], other.answers, 0) for read, other in zip(beside, others, strict=True)
+        ]
+        *place, time_step = entry.place
+        seen = Observation(
+            table, table.columns[0], entry.answers, siblings, Site((), "", *place), time_step=time_step or 0.0
+        )
+        yield seen, as_taught(seen, entry.answers, terms)
 
 
 def _number(text: str) -> float | None:

@@ -1,8 +1,6 @@
-"""A folder of LiPD files, and perhaps a catalogue, as examples to learn from."""
+"""A folder of LiPD files, perhaps a catalogue, and made-up tables, as examples to learn from."""
 
 import random
-import re
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,62 +12,24 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from paleoannot import names
-from paleoannot.columns.roles import is_stated
 from paleoannot.errors import PaleoannotError
-from paleoannot.lipd import Column, Dataset, find_files, read
-from paleoannot.lipd.keys import interpretation_keys
-from paleoannot.ranking import layout
-from paleoannot.ranking.clues import Clue, clues_for
-from paleoannot.ranking.features import features_of
-from paleoannot.ranking.limits import why_no_proxy
-from paleoannot.ranking.observation import Observation, observe
-from paleoannot.ranking.ranker import Answers
+from paleoannot.lipd import Dataset, find_files
 from paleoannot.ranking.terms import Terms
 from paleoannot.ranking.words import squeezed
-from paleoannot.schema.values import NoValue
-from paleoannot.training.ranking.catalogue import Entry, observe_entry, read_catalogue
+from paleoannot.training.ranking.catalogue import Entry, observe_entries, read_catalogue
+from paleoannot.training.ranking.examples import Example, example
+from paleoannot.training.ranking.files import FileExamples, read_stated
 from paleoannot.training.ranking.generated import Generator
 from paleoannot.training.ranking.labels import Labels
 from paleoannot.training.ranking.thesaurus import termless_quantities
+from paleoannot.training.ranking.written import Rewriter, written_tables
 
 Progress = Callable[[Iterable[Any], str], Iterable[Any]]
 
-FOLDS = 5
-# Hundreds of tree-ring and pollen tables are alike in header and answers. This many of each are kept.
-_ALIKE_FROM_FILES = 40
 _ALIKE_FROM_CATALOGUE = 4
-_COLUMNS_PER_FILE = 60
 _EXAMPLES_PER_GENERATED_TABLE = 4
-_DESCRIBED_SHARE = 0.6
-
-# Where an example comes from -> how much it counts, and the fields that it teaches.
-SOURCES: dict[str, tuple[float, Sequence[str]]] = {
-    "curated": (1.0, layout.CHAIN),
-    "uncurated": (0.4, layout.CHAIN),  # In its author's own terms.
-    "catalogue": (0.5, layout.CHAIN),
-    "chron": (0.4, (names.KIND, names.NAME, names.UNITS)),
-    "later": (0.4, names.INTERPRETATION_FIELDS),  # A second or third interpretation.
-    "restyled": (0.3, (names.NAME, names.UNITS)),
-    "described": (0.15, (names.VARIABLE, names.SEASON)),
-    "generated": (0.08, layout.CHAIN),
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    study: str
-    source: str
-    """One of SOURCES."""
-    seen: Observation
-    answers: Answers
-    """What is to be learnt. Unlike the chain in `seen`, it can hold KEEP and NONE_APPLIES."""
-    features: dict[str, list[str]]
-    clues: dict[str, list[Clue]]
-    author: str = ""
-
-    @property
-    def fold(self) -> int:
-        return zlib.crc32(self.study.encode(errors="replace")) % FOLDS
+_EXAMPLES_PER_WRITTEN_TABLE = 16
+_TIMES_WRITTEN = 6
 
 
 @dataclass
@@ -81,7 +41,7 @@ class Corpus:
     @property
     def counts(self) -> dict[str, int]:
         """The number of examples from each source."""
-        return dict(Counter(example.source for example in self.examples))
+        return dict(Counter(each.source for each in self.examples))
 
 
 def read_corpus(
@@ -92,54 +52,60 @@ def read_corpus(
     seed: int = 0,
     thesaurus: Path | None = None,
 ) -> Corpus:
-    corpus = Corpus()
-    generator = Generator(terms, termless_quantities(thesaurus, terms) if thesaurus else (), seed)
-    indexed = read_catalogue(catalogue, terms) if catalogue else {}
-    labels = Labels(terms, (entry for entries in indexed.values() for entry in entries))
-    identities: dict[Path | str, list[str]] = {}
-    for path in progress(list(find_files([folder])), "files"):
-        try:
-            dataset = _read(path)
-        except PaleoannotError as error:
-            corpus.unreadable.append(str(error))
-            continue
-        labels.add(dataset)
-        identities[path] = _identity(dataset)
-    paths = [path for path in identities if isinstance(path, Path)]
-    corpus.files = len(paths)
-    in_files = {key for keys in identities.values() for key in keys}
-    for name, entries in indexed.items():
-        identities[name] = [
-            f"name {squeezed(name)}",
-            *(f"tsid {entry.tsid}" for entry in entries if entry.tsid),
-        ]
-    studies = dict(zip(identities, _studies(list(identities.values())), strict=True))
-
-    shuffler = random.Random(seed)
-    kept: Counter[object] = Counter()
-    for path in progress(shuffler.sample(paths, len(paths)), "files"):
-        corpus.examples += _from_file(_read(path), studies[path], labels, terms, kept, shuffler, generator)
-    for name in shuffler.sample(list(indexed), len(indexed)):
-        fresh = [entry for entry in indexed[name] if f"tsid {entry.tsid}" not in in_files]
-        corpus.examples += _from_catalogue(fresh, indexed[name], studies[name], terms, kept)
-    if not any(example.answers.keys() - {names.ARCHIVE} for example in corpus.examples):
-        raise PaleoannotError(f"{folder}: no LiPD file here has a column with a standard term to learn from")
-    for number in progress(range(len(corpus.examples) // _EXAMPLES_PER_GENERATED_TABLE), "generated tables"):
-        corpus.examples += (
-            _example(*each, f"table {number}", "generated", terms) for each in generator.table()
-        )
+    termless = termless_quantities(thesaurus, terms) if thesaurus else ()
+    corpus = read_real(folder, catalogue, terms, progress, seed)
+    corpus.examples += made_up(len(corpus.examples), termless, terms, progress, seed)
     return corpus
 
 
-def _read(path: Path) -> Dataset:
-    """Without the empty interpretations that files pad with, so that the first is the first stated."""
-    dataset = read(path)
-    for column in dataset.columns:
-        stated = [node for index, node in enumerate(column.interpretations) if is_stated(column, index)]
-        for key in interpretation_keys(column.raw):
-            del column.raw[key]
-        column.raw["interpretation"] = stated
-    return dataset
+def read_real(folder: Path, catalogue: Path | None, terms: Terms, progress: Progress, seed: int) -> Corpus:
+    corpus, datasets = Corpus(), []
+    indexed = read_catalogue(catalogue, terms) if catalogue else {}
+    labels = Labels(terms, (entry for entries in indexed.values() for entry in entries))
+    for path in progress(list(find_files([folder])), "files"):
+        try:
+            datasets.append(read_stated(path))
+            labels.add(datasets[-1])
+        except PaleoannotError as error:
+            corpus.unreadable.append(str(error))
+    corpus.files = len(datasets)
+    identities = [_identity(dataset) for dataset in datasets]
+    in_files = {key for keys in identities for key in keys}
+    identities += (
+        [f"name {squeezed(name)}", *(f"tsid {entry.tsid}" for entry in entries if entry.tsid)]
+        for name, entries in indexed.items()
+    )
+    studies, shuffler = _studies(identities), random.Random(seed)
+    from_file = FileExamples(labels, terms, shuffler)
+    waiting = dict(enumerate(datasets))
+    datasets.clear()  # So that each file's values are freed once it has been used.
+    for number in progress(shuffler.sample(range(corpus.files), corpus.files), "files"):
+        corpus.examples += from_file(waiting.pop(number), studies[number])
+    kept: Counter[object] = Counter()
+    listed = list(zip(indexed.values(), studies[corpus.files :], strict=True))
+    for entries, study in shuffler.sample(listed, len(listed)):
+        fresh = [entry for entry in entries if f"tsid {entry.tsid}" not in in_files]
+        corpus.examples += _from_catalogue(fresh, entries, study, terms, kept)
+    if not any(each.taught.keys() - {names.ARCHIVE} for each in corpus.examples):
+        raise PaleoannotError(f"{folder}: no LiPD file here has a column with a standard term to learn from")
+    return corpus
+
+
+def made_up(
+    real: int, termless: Sequence[str], terms: Terms, progress: Progress, seed: int
+) -> Iterator[Example]:
+    """In proportion to the number of real examples, so that a small lab's own habits are not drowned."""
+    rewriter, tables = Rewriter(terms, seed), written_tables()
+    random.Random(seed).shuffle(tables)
+    for number in progress(
+        range(min(real // _EXAMPLES_PER_WRITTEN_TABLE, len(tables) * _TIMES_WRITTEN)), "written tables"
+    ):
+        times, place = divmod(number, len(tables))
+        for seen, taught in rewriter.table(tables[place], verbatim=not times):
+            yield example(seen, taught, tables[place].name, "written", terms)
+    generator = Generator(terms, termless, seed)
+    for number in progress(range(real // _EXAMPLES_PER_GENERATED_TABLE), "generated tables"):
+        yield from (example(*each, f"table {number}", "generated", terms) for each in generator.table())
 
 
 def _identity(dataset: Dataset) -> list[str]:
@@ -165,78 +131,11 @@ def _studies(identities: Sequence[list[str]]) -> list[str]:
     return [least[component] for component in components]
 
 
-def _from_file(
-    dataset: Dataset,
-    study: str,
-    labels: Labels,
-    terms: Terms,
-    kept: Counter[object],
-    shuffler: random.Random,
-    generator: Generator,
-) -> Iterator[Example]:
-    answered = labels.of(dataset)
-
-    def known(column: Column, interpretation: int) -> Answers:
-        return answered[column].answers(interpretation)
-
-    is_interpreted = any(names.VARIABLE in label.answers(0) for label in answered.values())
-    for column in shuffler.sample(dataset.columns, min(len(dataset.columns), _COLUMNS_PER_FILE)):
-        for interpretation in range(len(answered[column].interpretations)):
-            answers = answered[column].answers(interpretation)
-            if interpretation and names.VARIABLE not in answers:
-                continue
-            source = "curated" if answered[column].is_curated else "uncurated"
-            source = "chron" if column.is_chron else "later" if interpretation else source
-            alike = (source, column.header, frozenset(answers.items()))
-            kept[alike] += 1
-            if kept[alike] <= (_ALIKE_FROM_FILES if source == "curated" else _ALIKE_FROM_FILES // 4):
-                seen = observe(column, terms, interpretation, known)
-                was_passed_over = (
-                    is_interpreted and names.VARIABLE not in answers and not is_stated(column, 0)
-                )
-                # Some compilations give errors and ages their record's proxy. That teaches which it is.
-                absent = _absent(seen, terms, was_passed_over)
-                yield _example(seen, {**absent, **answers}, study, source, terms, _first_author(dataset))
-                if kept[alike] == 1 and not interpretation and names.NAME in answers:
-                    yield _example(*generator.restyled(seen), study, "restyled", terms)
-                if kept[alike] <= 2 and names.VARIABLE in answers and shuffler.random() < _DESCRIBED_SHARE:
-                    yield _example(*generator.described(seen), study, "described", terms)
-
-
-def _absent(seen: Observation, terms: Terms, was_passed_over: bool) -> dict[str, str]:
-    """The fields that do not apply. Whoever interpreted the file's other columns chose to leave this one."""
-    name = seen.answers.get(names.NAME)
-    if why_no_proxy(seen, terms) or (name and terms.vocabulary.role(name) != "quantity"):
-        return dict.fromkeys((names.PROXY, names.VARIABLE), NoValue.NONE_APPLIES.value)
-    # A record's interpretation is often written only on the reconstruction from it, or only on the proxy.
-    has_reconstruction = any(
-        terms.listed(names.VARIABLE, s.answers.get(names.NAME, "")) for s in seen.siblings
-    )
-    is_reconstruction = bool(name and terms.listed(names.VARIABLE, name))
-    is_choice = was_passed_over and not has_reconstruction and not is_reconstruction
-    return {names.VARIABLE: NoValue.NONE_APPLIES.value} if is_choice else {}
-
-
 def _from_catalogue(
     fresh: list[Entry], dataset: list[Entry], study: str, terms: Terms, kept: Counter[object]
 ) -> Iterator[Example]:
-    for alike, entry in {(entry.header, frozenset(entry.answers.items())): entry for entry in fresh}.items():
-        kept[alike] += 1
-        if kept[alike] <= _ALIKE_FROM_CATALOGUE:
-            yield _example(observe_entry(entry, dataset), entry.answers, study, "catalogue", terms)
-
-
-def _example(
-    seen: Observation, answers: Answers, study: str, source: str, terms: Terms, author: str = ""
-) -> Example:
-    asked = {field: answers[field] for field in SOURCES[source][1] if field in answers}
-    clues = {field: clues_for(seen, field, terms) for field in asked}
-    return Example(study, source, seen, asked, features_of(seen, terms), clues, author)
-
-
-def _first_author(dataset: Dataset) -> str:
-    """The longest word of the first author's name, usually the surname. Only an ablation reads it."""
-    author: Any = next((found for pub in dataset.publications if (found := pub.get("author"))), "")
-    while isinstance(author, list | dict):
-        author = author.get("name", "") if isinstance(author, dict) else next(iter(author), "")
-    return max(re.findall(r"\w+", re.split(r"[,;]| and ", str(author))[0].casefold()), key=len, default="")
+    distinct = {(entry.header, frozenset(entry.answers.items())): entry for entry in fresh}
+    kept.update(distinct.keys())
+    wanted = [entry for alike, entry in distinct.items() if kept[alike] <= _ALIKE_FROM_CATALOGUE]
+    for seen, taught in observe_entries(wanted, dataset, terms):
+        yield example(seen, taught, study, "catalogue", terms)

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from paleoannot.ranking import layout
 from paleoannot.ranking.model import NETWORK_FILE, Numbering, network_inputs
-from paleoannot.training.ranking.network import WIDTH, Network
+from paleoannot.training.ranking.network import Network
 
 _LARGE = 10_000
 
@@ -25,60 +25,32 @@ def _as_bytes(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np
     return (matrix / scales).round().astype(np.int8), scales
 
 
-class _Member(nn.Module):
-    """Features are most of a network's size, so each is kept as bytes and one scale."""
+class _Ensemble(nn.Module):
+    """Features are most of the size, so they share one table, of bytes with a scale for each row."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, networks: Sequence[Network]) -> None:
         super().__init__()
-        table, scales = map(torch.from_numpy, _as_bytes(network.features.detach().numpy()))
+        table, scales = _as_bytes(np.hstack([network.features.detach().numpy() for network in networks]))
         self.scales: Tensor
         self.table: Tensor
-        self.register_buffer("scales", scales)
-        self.register_buffer("table", table)
-        self.network = copy.deepcopy(network)
-        del self.network.features
+        self.register_buffer("scales", torch.from_numpy(scales))
+        self.register_buffer("table", torch.from_numpy(table))
+        self.members = nn.ModuleList(map(copy.deepcopy, networks))
+        for member in self.members:
+            del member.features
 
-    def forward(
-        self, features: Tensor, pooling: Tensor, shown: Tensor, chain: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        groups = pooling @ (self.table[features].float() * self.scales[features])
-        rows, clue_weights = self.network(groups * shown[:, :, None], chain)
+    def forward(self, features: Tensor, starts: Tensor, ends: Tensor, chain: Tensor) -> tuple[Tensor, Tensor]:
+        sums = (self.table[features].float() * self.scales[features]).cumsum(0)
+        pooled = (sums[ends] - sums[starts]) / (ends - starts).float().clamp(min=1).sqrt()[:, :, None]
+        shares = torch.split(pooled, self.table.shape[1] // len(self.members), 2)
+        scored = [member(groups, chain) for member, groups in zip(self.members, shares, strict=True)]
+        rows, clue_weights = (torch.stack(each).mean(0) for each in zip(*scored, strict=True))
         return rows, clue_weights
 
 
-class _Ensemble(nn.Module):
-    def __init__(self, networks: Sequence[Network]) -> None:
-        super().__init__()
-        self.members = nn.ModuleList(map(_Member, networks))
-
-    def forward(
-        self, features: Tensor, pooling: Tensor, shown: Tensor, chain: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        rows, clue_weights = zip(
-            *(member(features, pooling, shown, chain) for member in self.members), strict=True
-        )
-        return torch.stack(rows).mean(0), torch.stack(clue_weights).mean(0)
-
-
-def renumbered(network: Network, own: Numbering, wanted: Numbering) -> Network:
-    """The network under another numbering. Features that it never met say nothing."""
-    places = [own.features[group].get(name, -1) for group, names in wanted.features.items() for name in names]
-    rows = [own.rows_like(field, wanted) for field in layout.CHAIN]
-    weights = network.state_dict()
-    weights["features"] = torch.cat([weights["features"], torch.zeros(1, WIDTH)])[places or [-1]]
-    weights["items"] = weights["items"][[*(row for each in rows for row in each), *own.unanswered]]
-    for step, each in enumerate(rows):
-        for name in (f"terms.{step}.weight", f"terms.{step}.bias"):
-            weights[name] = weights[name][[row - sum(own.row_counts[:step]) for row in each]]
-    changed = Network(len(weights["features"]), len(weights["items"]), wanted.row_counts)
-    changed.load_state_dict(weights)
-    return changed.eval()
-
-
 def export(networks: Sequence[Network], numbering: Numbering, folder: Path) -> None:
-    sample = network_inputs(
-        [[0]] * len(layout.GROUPS), numbering.unanswered, np.ones((2, len(layout.GROUPS)), bool)
-    )
+    blank = numbering.encode({}, (), {})
+    sample = network_inputs(numbering.batch([blank] * 2, np.ones((2, len(layout.GROUPS)), bool)))
     written = io.BytesIO()
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but takes a second and keeps the LSTM as one operator.
@@ -92,13 +64,12 @@ def export(networks: Sequence[Network], numbering: Numbering, folder: Path) -> N
             output_names=["rows", "clue_weights"],
             dynamic_axes={
                 "features": {0: "n"},
-                "pooling": {1: "n"},
-                **{name: {0: "batch"} for name in ("shown", "chain", "rows", "clue_weights")},
+                **{name: {0: "batch"} for name in ("starts", "ends", "chain", "rows", "clue_weights")},
             },
         )
     model = onnx.load_from_string(written.getvalue())
     _store_as_bytes(model.graph)
-    onnx.helper.set_model_props(model, {"sizes": f"{numbering.feature_count} {numbering.row_count}"})
+    onnx.helper.set_model_props(model, {"sizes": numbering.sizes})
     (folder / NETWORK_FILE).write_bytes(model.SerializeToString())
 
 

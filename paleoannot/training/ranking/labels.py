@@ -3,16 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 from paleoannot import names
 from paleoannot.lipd import Column, Dataset
-from paleoannot.ranking.observation import held_answers
-from paleoannot.ranking.ranker import Answers
+from paleoannot.ranking.observation import Answers, held_answers
 from paleoannot.ranking.terms import AXIS_KINDS, Terms
-from paleoannot.training.ranking.catalogue import Entry, curated_term
-from paleoannot.vocabulary.chronology import chronology_names
+from paleoannot.training.ranking.catalogue import Entry
+from paleoannot.training.ranking.teaching import corrected, curated_term
 
 # Lower is more trusted. A file with a changelog has been through curation.
 _OWN_CURATED, _CURATED, _CATALOGUE, _OWN, _OTHER_VERSION = range(5)
@@ -49,7 +47,6 @@ class Labels:
     def of(self, dataset: Dataset) -> dict[Column, Label]:
         own_trust = _OWN_CURATED if dataset.metadata.get("changelog") else _OWN
         own = {column: self._held(column, 0) for column in dataset.columns}
-        _name_errors_of_dates(dataset, own)
         others = {column: self._versions[tsid] for column, tsid in _identified(dataset).items()}
         # Some releases dealt a table's TSids out in another order, pairing `year` with `temperature`.
         in_table = {table: {own[c].get(names.NAME) for c in table.columns} for table in dataset.tables}
@@ -66,8 +63,12 @@ class Labels:
             versions.sort(key=lambda version: version.trust)
             first = self._merged(version.answers for version in versions)
             further = (self._held(column, n) for n in range(1, len(column.interpretations)))
-            interpretations = [first, *({**each, **_uninterpreted(first)} for each in further)]
-            labels[column] = Label(interpretations, is_curated=versions[0].trust < _OWN)
+            labels[column] = Label([first, *further], is_curated=versions[0].trust < _OWN)
+        for column, first in corrected(
+            {column: label.answers(0) for column, label in labels.items()}, self._terms
+        ):
+            known = labels[column].interpretations
+            known[:] = [first, *({**each, **_uninterpreted(first)} for each in known[1:])]
         return labels
 
     def _held(self, column: Column, interpretation: int) -> Answers:
@@ -83,16 +84,6 @@ class Labels:
         if kind := self._terms.axis_kind(merged.get(names.NAME, "")):
             merged[names.KIND] = kind
         return merged
-
-
-def _name_errors_of_dates(dataset: Dataset, answers: dict[Column, Answers]) -> None:
-    """A column headed only `error` is the error of the one before it."""
-    for table in dataset.tables:
-        for before, column in pairwise(table.columns if table.is_chron else ()):
-            about = chronology_names().get(answers[before].get(names.NAME, ""))
-            is_error = answers[column].get(names.NAME) in ("uncertainty", "uncertainty1s", "uncertainty2s")
-            if about and about.error and is_error:
-                answers[column] = {**answers[column], names.NAME: about.error}
 
 
 def _uninterpreted(answers: Answers) -> Answers:

@@ -1,32 +1,30 @@
 """The ranker: an LSTM along the chain, conditioned on the evidence."""
 
-from collections.abc import Sequence
-
 import torch
 from torch import Tensor, nn
 
 from paleoannot.ranking import layout
+from paleoannot.ranking.model import Batch, Numbering
 
-WIDTH = 96
+_WIDTH = 96
 _STATE = 96
 _HEAD = 192
 
 
 class Network(nn.Module):
-    def __init__(self, features: int, chain_items: int, rows: Sequence[int], dropout: float = 0.0) -> None:
-        """`rows` is the number of outputs for each field of the chain."""
+    def __init__(self, numbering: Numbering, dropout: float = 0.0) -> None:
         super().__init__()
-        steps, groups = len(layout.CHAIN), len(layout.GROUPS)
-        self.features = nn.Parameter(torch.randn(features, WIDTH) * 0.02)
-        self.items = nn.Parameter(torch.randn(chain_items, WIDTH) * 0.3)
-        self.gains = nn.Parameter(torch.ones(steps, groups, WIDTH))
-        self.steady = nn.Linear(len(layout.STEADY_GROUPS) * WIDTH, WIDTH)
-        self.lstm = nn.LSTM(WIDTH, _STATE, batch_first=True)
-        self.head = nn.Linear(_STATE + 2 * WIDTH, _HEAD)
-        self.terms = nn.ModuleList(nn.Linear(_HEAD + WIDTH, count) for count in rows)
-        self.clues = nn.Linear(_HEAD, len(layout.CLUES))
-        self.clue_bias = nn.Parameter(torch.full((steps, len(layout.CLUES)), 0.5))
-        self._dropout = dropout
+        steps, groups, ways = len(layout.CHAIN), len(layout.GROUPS), max(len(numbering.ways), 1)
+        self.features = nn.Parameter(torch.randn(max(numbering.feature_count, 1), _WIDTH) * 0.02)
+        self.items = nn.Parameter(torch.randn(numbering.unanswered[-1] + 1, _WIDTH) * 0.3)
+        self.gains = nn.Parameter(torch.ones(steps, groups, _WIDTH))
+        self.steady = nn.Linear(len(layout.STEADY_GROUPS) * _WIDTH, _WIDTH)
+        self.lstm = nn.LSTM(_WIDTH, _STATE, batch_first=True)
+        self.head = nn.Linear(_STATE + 2 * _WIDTH, _HEAD)
+        self.terms = nn.ModuleList(nn.Linear(_HEAD + _WIDTH, count) for count in numbering.row_counts)
+        self.clues = nn.Linear(_HEAD, ways)
+        self.clue_bias = nn.Parameter(torch.full((steps, ways), 0.25))
+        self._dropout, self._rows = dropout, torch.from_numpy(numbering.rows)
         visible = [[layout.is_visible(group, field) for group in layout.GROUPS] for field in layout.CHAIN]
         self.visible: Tensor
         self.register_buffer("visible", torch.tensor(visible, dtype=torch.float)[:, :, None])
@@ -54,4 +52,14 @@ class Network(nn.Module):
         # The direct path lets one feature vote for one term, as in a linear model.
         both = torch.cat([hidden, evidence + so_far], 2).unbind(1)
         scores = torch.cat([layer(step) for layer, step in zip(self.terms, both, strict=True)], 1)
-        return scores, 4 * (self.clues(hidden) / 4 + self.clue_bias)
+        return scores, self.clues(hidden) + 4 * self.clue_bias
+
+    def logits(self, batch: Batch) -> Tensor:
+        """[example, candidate], as `RankingModel.logits` gives them."""
+        features, sizes, chain, candidates, ways, strengths = map(torch.from_numpy, batch)
+        pooled = nn.functional.embedding_bag(features, self.features, sizes.cumsum(0) - sizes, mode="sum")
+        groups = pooled * sizes.clamp(min=1).float().rsqrt()[:, None]
+        rows, clue_weights = self(groups.view(len(chain), len(layout.GROUPS), -1), chain)
+        logits: Tensor = rows.index_select(1, self._rows)
+        votes = clue_weights.flatten().index_select(0, ways) * strengths
+        return logits.flatten().index_add(0, candidates, votes).view_as(logits)

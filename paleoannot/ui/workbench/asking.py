@@ -62,6 +62,7 @@ class Asking:
         self.search: TextBox | None = None
         self._offer: Offer | None = None  # Until it is needed.
         self._moved_to: int | None = None
+        self._turn = 0  # Rises whenever the options must be found again.
         self._places: Sequence[Place] = ()  # All that the answer is for, if the question holds only some.
 
     def show(self, question: Question | None, members: Sequence[Member] = ()) -> None:
@@ -103,6 +104,7 @@ class Asking:
 
     def text_changed(self) -> None:
         self._offer = self._moved_to = None
+        self._turn += 1
 
     def hints(self) -> Hints:
         if self.search:
@@ -219,7 +221,7 @@ class Asking:
             return Pane()
         if self._offer is None and self._bench.files.is_many and not self.search:
             # Running down the list opens no file on the way.
-            self._bench.later("offer", (question, object()), _PAUSE_SECONDS, self._rank)
+            self._bench.later("offer", (question, self._turn), _PAUSE_SECONDS, self._rank)
             return Pane((question.title, "bold"), [self._subject(question, width)])
         gap = [BLANK] * (height > len(self.offer.options) + 6)
         top = (

@@ -132,9 +132,7 @@ class ChangesView(View[Row]):
         if isinstance(row, review.Row):
             room = min(width // 4, 40)
             near = (_where(each) for each in self.rows.around(index) if isinstance(each, review.Row))
-            start = line(
-                fit(abridged(_where(row), room - 1, near), room), fit((row.label, MUTED), room * 3 // 4)
-            )
+            start = line(fit(abridged(_where(row), room - 1, near), room), fit((row.label, MUTED), 20))
             kind = _KINDS[row.kind]
             return line(
                 start, " ", fit(_change(row, width // 5), min(width - start.cell_length, 80) - 13), kind

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual.content import Content
 
@@ -32,6 +32,9 @@ from paleoannot.ui.workbench.open_files import OpenFiles
 from paleoannot.ui.workbench.view import Pane, Place, View
 from paleoannot.ui.workbench.world import site_map, time_bars
 
+if TYPE_CHECKING:
+    from paleoannot.ui.workbench.screen import Workbench
+
 # Each cell's width, and the least width of a list that has room for it.
 _CELLS = {
     "archive": (16, 0),
@@ -51,6 +54,10 @@ class FilesView(View[Path]):
         "only those. Enter works on one file alone, and esc comes back to them all."
     )
     order = "name"
+
+    def __init__(self, bench: "Workbench") -> None:
+        super().__init__(bench)
+        self.rows.selected = self.files.selected_files
 
     def key(self, row: Path) -> Hashable:
         return row

@@ -101,7 +101,8 @@ class FilterBox:
             (line((f"{name.strip()} ", MUTED), (text, ACCENT)) for name, text in parts.items() if text), "  "
         )
         if not said.plain:  # Among many files the line stays, so that selecting moves nothing.
-            return []
+            every = line((" all files  ", MUTED), bench.hint("filter"))
+            return [every] * files.is_many
         return [line(" ", spread(said, bench.hint("close", "clears"), width - 2))]
 
     def pane(self, width: int, height: int) -> Pane | None:

@@ -66,8 +66,9 @@ class OpenFiles:
 
     def close(self) -> None:
         """The workspace outlives them."""
-        for told in (self.workspace.listeners, self.workspace.reread, self.workspace.before_step):
-            told[:] = [each for each in told if getattr(each, "__self__", None) not in (self, self.session)]  # type: ignore[assignment]
+        lists: list[list[Any]] = [self.workspace.listeners, self.workspace.reread, self.workspace.before_step]
+        for told in lists:
+            told[:] = [each for each in told if getattr(each, "__self__", None) not in (self, self.session)]
 
     def _changed(self, paths: list[Path]) -> None:
         self.edits += 1

@@ -18,6 +18,7 @@ from paleoannot.ui.content import (
     BLANK,
     GOOD,
     MUTED,
+    Lines,
     Part,
     abridged,
     fit,
@@ -153,7 +154,21 @@ class QuestionsView(View[Row]):
             return Pane(
                 (counted(len(self.rows.ticked), "question"), "bold"), [*wrapped(text, width), BLANK, *keys]
             )
-        return self.asking.pane(width, height, True) if self.rows.items else self.bench.what_next(width)
+        if self.rows.items:
+            return self.asking.pane(width, height, True)
+        return Pane() if self.session.stale else Pane(("What next", "bold"), self._what_next())
+
+    def _what_next(self) -> Lines:
+        bench = self.bench
+        steps = {
+            "save": "review the changes, and save" * bool(bench.main.workspace.pending),
+            "close": "look beyond this selection" * bool(self.files.is_narrowed or self.files.source),
+            "next_tab": "see what the checks found",
+            "checklist": "see what a standard still wants",
+            "edit": "edit any other field" * bool(bench.place),
+            "command_palette": "deposit, export or report",
+        }
+        return [bench.hint(action, words) for action, words in steps.items() if words]
 
     def go_to(self, question: Question | None) -> None:
         self.files.follow()
