@@ -35,7 +35,7 @@ KEYS = [
     *"aAAcCdeefFhKmnooOrRsstuuvwxX",
 ]
 SIZES = [(80, 24), (160, 50), (100, 30), (60, 16), (80, 10), (20, 6)]
-WAY_OUT = [*["escape"] * 6, "A", "enter", "s", "enter"]
+WAY_OUT = [*["escape"] * 6, "A", "enter", *["escape"] * 2, "s", "enter"]
 reached = Counter()
 
 

@@ -171,7 +171,7 @@ class Decider:
             return Verdict(options)
         words = doubt(seen, field, term, odds.agreement, odds.clues, terms) or _unsafe(ask, term)
         if not words and not why and probability < bar:
-            words = "On studies that the model had not seen, answers this likely were wrong too often."
+            words = "Such answers proved wrong too often."
         return Verdict(options, not words, words, why)
 
     def _learnt(self, ask: Ask, column: Column, odds: Odds, known: Verdict | None) -> Verdict | None:

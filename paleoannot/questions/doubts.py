@@ -88,6 +88,8 @@ def _about_name(seen: Observation, term: str, terms: Terms) -> str:
     is_measured = seen.profile.shape.has_numbers and units not in ("", "unitless")
     if term != KEEP and (units_clash(term, units) or (is_measured and terms.role(term) == "label")):
         return f"A column named {term} cannot be in {stated.units}."
+    if term == seen.profile.name and "values" in seen.profile.doubts:
+        return f"Its values are not those of {term}."
     return ""
 
 

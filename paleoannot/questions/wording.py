@@ -72,6 +72,7 @@ def about(kind: str, members: Sequence[Member]) -> str:
     words = ", ".join(shown[:_NAMES_SHOWN]) + (", …" if shown[_NAMES_SHOWN:] else "")
     if (
         facts.variable
+        and facts.variable != words
         and cell.field != names.VARIABLE
         and all(c.facts.variable == facts.variable for c in cells)
     ):
