@@ -17,7 +17,7 @@ __all__ = [
     "standardize",
     "todo",
 ]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 if TYPE_CHECKING:
     from paleoannot.api.classifying import classify

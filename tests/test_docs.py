@@ -10,13 +10,13 @@ from pathlib import Path
 import click
 import pytest
 from click.testing import CliRunner
-from paleoannot.ui.keymap import check_keymap, command_names
 
 from paleoannot.cli.main import COMMANDS, cli
 from paleoannot.importing.sample_workbook import write_sample_workbook
 from paleoannot.lipd import read
 from paleoannot.settings import load_settings, settings_path
-from tests.app.driving import running
+from paleoannot.ui.actions import Keymap, all_actions
+from tests.app.driving import press, running
 from tests.editing.test_citations import BIBTEX
 from tests.lipd_files import columns_of, make_lipd
 
@@ -96,8 +96,7 @@ async def test_the_keys_of_the_first_use_lead_from_the_workbook_to_a_deposit(exa
     steps = runpy.run_path(str(ROOT / "docs/screenshots.py"))["FIRST_USE"]
     async with running(Path("core.xlsx").absolute()) as pilot:
         for keys in steps.values():
-            await pilot.press(*keys)
-            await pilot.app.workers.wait_for_complete()
+            await press(pilot, *keys)
     temperature = columns_of(Path("MD03-2601.Kim.2012.lpd"))[2]
     assert (temperature["proxy"], temperature["interpretation"][0]["variableDetail"]) == (
         "TEX86",
@@ -121,14 +120,13 @@ def test_the_generated_pages_are_current(name):
 def test_the_example_settings_load():
     settings_path().parent.mkdir()
     settings_path().write_text(blocks("docs/reference.md", "toml")[0], encoding="utf-8")
-    check_keymap(settings := load_settings())
-    assert settings.keys["save"] == "w"
+    assert Keymap(load_settings().keys).keys("save") == ["S"]
 
 
 def test_the_reference_names_every_key_and_command():
     text = "".join((ROOT / f"docs/{name}.md").read_text(encoding="utf-8") for name in ("reference", "keys"))
     quoted = set(re.findall(r"`(?:paleoannot )?(\w+)", text))
-    assert not {*command_names(), *COMMANDS} - quoted
+    assert not {*all_actions(), *COMMANDS} - quoted
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")
