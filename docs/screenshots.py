@@ -1,6 +1,6 @@
 """Draw the manual's screenshots from the real app, on the sample files that come with pylipd.
 
-usage: python docs/screenshots.py [NAME...]
+usage: python -m docs.screenshots [NAME...]
 """
 
 import asyncio
@@ -16,47 +16,33 @@ from pathlib import Path
 from paleoannot.cli.main import cli
 from paleoannot.importing.sample_workbook import write_sample_workbook
 from paleoannot.lipd import read
-from paleoannot.ui.app import PaleoannotApp
+from tests.app.driving import press, running
 
 IMAGES = Path(__file__).absolute().with_name("images")
 RECORD, FOLDER, WORKBOOK = "samples/RC24_08GC.Arbuszewski.2013.lpd", "samples", "core.xlsx"
-TAKE_THE_SURE = ["enter", "enter"]
+TAKE_THE_SURE = ["A", "enter"]
 # The steps of first-use.md, each going on from the one before. tests/test_docs.py presses them too.
 FIRST_USE = {
     "import": [],
-    "details": [
-        "enter",
-        *"mar",
-        *["enter"] * 4,
-        "minus",
-        *"746",
-        "enter",
-        *"core",
-        "full_stop",
-        *"bib",
-        "enter",
-    ],
-    "first-table": ["enter", "enter"],
-    "first-question": [*TAKE_THE_SURE, "1", "slash", *"tex86", "enter"],
-    "convert": ["slash", *"subsurface", "enter", "s", "enter", "X", "n", "enter"],
+    "details": ["enter", *"mar", "enter", *"-746", "enter", *"core.bib", "enter", *"noaa", "enter"],
+    "first-question": ["enter", *TAKE_THE_SURE],
+    "convert": [*"/tex86", "enter", "s", "enter", *":deposit", "enter", "enter"],
 }
 # What to open, and the keys to press.
 PICTURES = {
-    "table": (RECORD, []),
-    "stepper": (RECORD, [*TAKE_THE_SURE, "c", *"mgca", "enter"]),
+    "table": (RECORD, [*TAKE_THE_SURE, "shift+tab"]),
+    "stepper": (RECORD, TAKE_THE_SURE),
     "review": (RECORD, [*TAKE_THE_SURE, "s"]),
-    "form": (RECORD, ["D", "down", "down", "enter"]),
-    "queue": (FOLDER, ["b"]),
+    "form": (RECORD, ["shift+tab", "shift+tab", "e", "down", "down", "down", "enter"]),
 }
 
 
 async def draw(path, steps):
-    app = PaleoannotApp([Path(path)])
-    async with app.run_test(size=(100, 26)) as pilot:
+    async with running(Path(path), size=(110, 30)) as pilot:
+        app = pilot.app
         for name, keys in steps.items():
-            await settle(pilot)
-            await pilot.press(*keys)
-            await settle(pilot)
+            await press(pilot, *keys)
+            await pilot.pause(2)  # For the field of study.
             # Without its web fonts, the picture fetches nothing.
             picture = re.sub(r"@font-face \{.*?\}\s*", "", app.export_screenshot(), flags=re.DOTALL)
             picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
@@ -64,16 +50,8 @@ async def draw(path, steps):
         app.workspace.discard()
 
 
-async def settle(pilot):
-    """Models and files load in the background, so wait until the screen has stopped changing."""
-    shown = None
-    while shown != (shown := pilot.app.export_screenshot()) or re.search("Ranking|[Rr]eading", shown):
-        await pilot.pause(2)
-
-
 def draw_report():
     """It needs Chromium and chromedriver."""
-    sys.path.insert(0, str(IMAGES.parent.parent))
     from tests.report.browser import opened
 
     cli.main(["report", FOLDER, "-o", "report.html", "--title", "Sample records"], standalone_mode=False)

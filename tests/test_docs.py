@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import click
+import numpy
 import pytest
 from click.testing import CliRunner
 
@@ -18,7 +19,8 @@ from paleoannot.settings import load_settings, settings_path
 from paleoannot.ui.actions import Keymap, all_actions
 from tests.app.driving import press, running
 from tests.editing.test_citations import BIBTEX
-from tests.lipd_files import columns_of, make_lipd
+from tests.importing.test_age_models import bacon_run
+from tests.lipd_files import CORAL_COLUMNS, columns_of, make_lipd
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("bundled_models/*/*.md"))]
@@ -56,8 +58,20 @@ def parse(arguments):
 def examples(tmp_path, monkeypatch):
     """The files that the manual's examples name."""
     monkeypatch.chdir(tmp_path)
-    for name in ("dataset.lpd", "compilation/a.lpd", "next-batch/b.lpd"):
+    for name in ("compilation/a.lpd", "next-batch/b.lpd", "sent/a.lpd"):
         make_lipd(tmp_path / name)
+    make_lipd(tmp_path / "returned/a.lpd", notes="Checked against the paper")
+    depth = {"variableName": "depth", "units": "cm", "values": [1, 2, 3, 4]}
+    make_lipd(tmp_path / "dataset.lpd", [*CORAL_COLUMNS, depth])
+    inland = {"geometry": {"type": "Point", "coordinates": [12.58, 43.36, 500]}}
+    make_lipd(tmp_path / "outcrop.lpd", archiveType="MarineSediment", geo=inland)
+    ages = bacon_run(tmp_path / "Bacon_runs")
+    header = ",".join(["Depth (cm)", *(f"Age {n} (yr BP)" for n in range(30))])
+    numpy.savetxt(
+        "ensemble.csv", numpy.c_[range(len(ages)), ages[:, :30]], "%.1f", ",", header=header, comments=""
+    )
+    revised = "Depth (cm),d18O,d13C\n1,-3.1,1.2\n2,-3.2,1.4\n3,-3.0,1.1\n"
+    Path("revised.csv").write_text(revised, encoding="utf-8")
     Path("paper.bib").write_text(BIBTEX, encoding="utf-8")
     Path("core.csv").write_text("Depth (cm),d18O\n1,-3.1\n2,-3.2\n", encoding="utf-8")
     Path("dates.csv").write_text("labID,age14C\nOS-1,100\nOS-2,200\n", encoding="utf-8")
@@ -88,8 +102,9 @@ def test_the_output_shown_is_what_is_printed():
 
 
 def test_the_example_log_replays(examples):
-    CliRunner().invoke(cli, ["replay", "decisions.jsonl", "dataset.lpd"])
-    assert columns_of(Path("dataset.lpd"))[0]["units"] == "yr AD"
+    path = make_lipd(Path("old.lpd"), [{"variableName": "age", "units": "yr", "values": [100, 4000, 9000]}])
+    CliRunner().invoke(cli, ["replay", "decisions.jsonl", str(path)])
+    assert columns_of(path)[0]["units"] == "yr BP"
 
 
 async def test_the_keys_of_the_first_use_lead_from_the_workbook_to_a_deposit(examples):
@@ -106,7 +121,8 @@ async def test_the_keys_of_the_first_use_lead_from_the_workbook_to_a_deposit(exa
 
 
 def test_the_python_example_runs(examples, capsys):
-    exec(blocks("docs/python.md", "python")[0], {})
+    exec("".join(blocks("docs/python.md", "python")), names := {})
+    assert names["frame"].paleoData_variableName.tolist() == ["d18O"]
     assert columns_of(Path("annotated.lpd"))[1]["units"] == "permil"
     assert "Medical and Health Sciences" in capsys.readouterr().out
 

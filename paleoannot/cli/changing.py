@@ -141,4 +141,4 @@ def report_left(left: Counter[tuple[str, str]]) -> None:
         say(f"{count:8,}  {field}: '{text[:80]}'")
     if len(left) > _LEFT_SHOWN:
         say(f"{'':10}and {len(left) - _LEFT_SHOWN:,} more")
-    tell("To decide on them, open the folder with `paleoannot FOLDER` and press b.")
+    tell("To decide on them, open the folder with `paleoannot FOLDER`.")

@@ -179,7 +179,7 @@ def needed_cells(dataset: Dataset, standard: str = "") -> list[Cell]:
 
 
 def _in_a_sentence(label: str) -> str:
-    return label if label[:2].isupper() or label.startswith("PaST") else label[:1].lower() + label[1:]
+    return label if label[1:2].isupper() or label.startswith("PaST") else label[:1].lower() + label[1:]
 
 
 class _AllBut(frozenset[Address]):
