@@ -90,6 +90,8 @@ def _about_name(seen: Observation, term: str, terms: Terms) -> str:
         return f"A column named {term} cannot be in {stated.units}."
     if term == seen.profile.name and "values" in seen.profile.doubts:
         return f"Its values are not those of {term}."
+    if term != KEEP and seen.profile.name_basis == "no term" and seen.profile.quantity:
+        return f"The header says {seen.profile.quantity}, which has no standard term."
     return ""
 
 
