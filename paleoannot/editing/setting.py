@@ -25,10 +25,9 @@ def edits_to_set(target: Dataset | Column, address: Address, value: Value | Path
     A whole reference or a whole position that is pasted into one of its fields fills them all.
     """
     given = str(value) if isinstance(value, Path) else value
-    if address.field in POSITION and (position := parse_position(value_text(given))):
-        return [make_edit(target, *each) for each in zip(POSITION, position, strict=True)]
-    takes_reference = isinstance(given, str) and address.field in _TAKING_A_REFERENCE
-    if isinstance(target, Dataset) and takes_reference and looks_like_citation(str(given)):
+    if position := whole_position(address, given):
+        return [make_edit(target, *each) for each in position.items()]
+    if isinstance(target, Dataset) and is_whole_reference(address, given):
         return citation_edits(target, str(given), address.item)
     if not address.is_whole_item:
         if value_text(given).strip().lower() == KEEP:
@@ -45,6 +44,16 @@ def edits_to_set(target: Dataset | Column, address: Address, value: Value | Path
     if address.item >= len(items_of(top, address.field)):
         raise refusal(target, f"there is no {address.label}")
     return [make_edit(target, address.field, int(text[:6]) - 1 if text else "", address.item)]
+
+
+def whole_position(address: Address, given: Value | Path) -> dict[str, float]:
+    """Both coordinates by their fields, if both were given for either."""
+    position = parse_position(given) if address.field in POSITION and isinstance(given, str) else None
+    return dict(zip(POSITION, position, strict=True)) if position else {}
+
+
+def is_whole_reference(address: Address, given: Value | Path) -> bool:
+    return isinstance(given, str) and address.field in _TAKING_A_REFERENCE and looks_like_citation(given)
 
 
 def edits_for_columns(

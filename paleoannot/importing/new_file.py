@@ -15,6 +15,7 @@ from paleoannot.editing.backups import Run
 from paleoannot.editing.citations import read_citations
 from paleoannot.editing.edits import standard_form
 from paleoannot.editing.placing import Placing
+from paleoannot.editing.setting import is_whole_reference, whole_position
 from paleoannot.errors import PaleoannotError
 from paleoannot.importing.cleaning.column import NO_VALUE, Values, has_text
 from paleoannot.importing.describing import Fields, described, missing_from, proposed_name
@@ -133,6 +134,12 @@ class NewFile:
         """Raises PaleoannotError if the field cannot hold it. A whole publication takes BibTeX or RIS."""
         if address.is_whole_item:
             self._cite(address, given if isinstance(given, Path) else value_text(given))
+            return
+        if is_whole_reference(address, given):
+            self._cite(Address("", "pub", address.item), str(given))
+            return
+        if position := whole_position(address, given):
+            self.set_all(position)
             return
         try:
             value = parse_value(address.definition, str(given) if isinstance(given, Path) else given)

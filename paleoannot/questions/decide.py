@@ -17,7 +17,7 @@ from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Column, Dataset
 from paleoannot.locations import bundled
 from paleoannot.questions import chains
-from paleoannot.questions.doubts import bar_for, doubt, kind_of_answer
+from paleoannot.questions.doubts import bar_for, doubt, is_in_header, kind_of_answer
 from paleoannot.questions.verdicts import KEEP, NOTHING, Answers, Ask, Option, Verdict
 from paleoannot.ranking.layout import CHAIN
 from paleoannot.ranking.lessons import Lessons
@@ -36,6 +36,7 @@ _ROUNDS = (FIELDS[:2], FIELDS[2:4], *((field,) for field in FIELDS[4:]))
 _TIMES_TO_BE_SURE = 3  # A choice made this many times running for like columns is sure.
 _COLUMNS_FOR_ARCHIVE = 8
 _SOURCES_SHOWN = 8
+_ENOUGH_IF_READ = 0.8
 _LIKELY = 0.9  # An answer this likely is owed a reason for not being sure.
 
 
@@ -167,6 +168,7 @@ class Decider:
         why = seen.why_no_proxy(terms) if term == NoValue.NONE_APPLIES else ""
         kind = kind_of_answer(seen, field, term, odds.agreement)
         bar = bar_for(self.ranker.model.contents.sure_from.get(field, {}), kind)
+        bar = min(bar, _ENOUGH_IF_READ) if is_in_header(seen, field, term) else bar
         if probability < min(bar, _LIKELY) and not why:
             return Verdict(options)
         words = doubt(seen, field, term, odds.agreement, odds.clues, terms) or _unsafe(ask, term)
@@ -209,6 +211,12 @@ def _from_file(ask: Ask, seen: Observation, odds: Odds) -> Verdict | None:
     if term := seen.said.inherited.get(field):
         first = Option(term, odds.of(term), "source column")
         return Verdict((first,), field == names.PROXY, reason="as its source column")
+    profile = seen.profile
+    says_measured = profile.role == "quantity" and "measured" in profile.header.treatment.split()
+    if field == names.KIND and not written and says_measured:
+        return Verdict(
+            (Option("measured", odds.of("measured"), "implied"),), True, reason="its header says so"
+        )
     name = seen.answers.get(names.NAME)
     if field == names.DIRECTION and not written and name and name == seen.answers.get(names.VARIABLE):
         first = Option("positive", odds.of("positive"), "implied")

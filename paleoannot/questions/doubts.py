@@ -10,6 +10,7 @@ from paleoannot.columns.quantities import like_units, units_clash, units_suit
 from paleoannot.locations import vocab_table
 from paleoannot.ranking.terms import KEEP, Terms
 from paleoannot.schema.values import NoValue
+from paleoannot.vocabulary.roles import role_of
 from paleoannot.vocabulary.spelling import MISSING
 
 if TYPE_CHECKING:
@@ -32,6 +33,11 @@ _FROM_SOME_DATE = ("yr BP", "yr 14C BP", "yr AD")
 def bar_for(bars: Mapping[str, float], kind: str) -> float:
     """The least probability of a sure answer, from one field's bars."""
     return bars.get(kind, bars.get("any", 2.0))
+
+
+def is_in_header(seen: Observation, field: str, term: str) -> bool:
+    """Such units are read and not guessed, so the model need only find them likely."""
+    return field == names.UNITS and seen.profile.units_basis == "header" and term == seen.profile.units
 
 
 def kind_of_answer(seen: Observation, field: str, term: str, agreement: float) -> str:
@@ -86,7 +92,7 @@ def _about_name(seen: Observation, term: str, terms: Terms) -> str:
     stated = seen.held_units if seen.held_units.units else seen.profile.header
     units = stated.likely_units or like_units(stated.units)
     is_measured = seen.profile.shape.has_numbers and units not in ("", "unitless")
-    if term != KEEP and (units_clash(term, units) or (is_measured and terms.role(term) == "label")):
+    if term != KEEP and (units_clash(term, units) or (is_measured and role_of(term) == "label")):
         return f"A column named {term} cannot be in {stated.units}."
     if term == seen.profile.name and "values" in seen.profile.doubts:
         return f"Its values are not those of {term}."

@@ -74,3 +74,15 @@ async def test_every_field_can_be_reached_at_80_by_24_and_passing_over_it_change
             await press(pilot, "enter")
         assert {each.definition for each in seen if not each.is_whole_item} == {*all_fields()}
         assert not edits(pilot)
+
+
+async def test_a_new_file_takes_a_pasted_position_and_reference(tmp_path):
+    (source := tmp_path / "core.csv").write_text("Depth (cm),d18O\n1,-3.1\n2,-3.2\n3,-3.4\n")
+    reference = "Example, A. (2011). Cold spells of the last two millennia. Paleoceanography, 26, 4218."
+    async with running(source) as pilot:
+        await press(pilot, "enter", *"coral", "enter", *"Reef", "enter")
+        await paste(pilot, "33°30'S, 70°30'W", "enter", "enter", "enter")
+        await paste(pilot, reference, "enter", "ctrl+s")
+    metadata = metadata_of(next(tmp_path.glob("*.lpd")))
+    assert metadata["geo"]["geometry"]["coordinates"] == [-70.5, -33.5]
+    assert metadata["pub"][0]["title"] == "Cold spells of the last two millennia"

@@ -212,3 +212,7 @@ def test_pylipds_samples_as_a_newcomer_would_bring_them(decider, ranker):
     assert sum(ranks) / len(ranks) > 0.85
     assert len(sure) / len(ranks) > 0.6
     assert sum(sure) / len(sure) > 0.95
+
+
+def test_another_index_is_not_surely_the_one_that_has_a_term(settled):
+    assert settled("MarineSediment", AGE, column("tex86l", -0.6))["tex86l"].get(NAME) != "TEX86"
