@@ -26,7 +26,7 @@ FIRST_USE = {
     "import": [],
     "details": ["enter", *"mar", "enter", *"-746", "enter", *"core.bib", "enter", *"noaa", "enter"],
     "first-question": ["enter", *TAKE_THE_SURE],
-    "convert": [*"/tex86", "enter", "s", "enter", *":deposit", "enter", "enter"],
+    "convert": [*"/tex86", "enter", *"/subsurface", "enter", "s", "enter", *":deposit", "enter", "enter"],
 }
 # What to open, and the keys to press.
 PICTURES = {

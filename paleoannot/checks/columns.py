@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from paleoannot import names
 from paleoannot.checks.finding import Offer, quoted
 from paleoannot.checks.rules import Fault, rule
-from paleoannot.columns.renaming import AXIS_NAMES
 from paleoannot.editing.edits import make_edit, standard_form
 from paleoannot.lipd import Column
 from paleoannot.lipd.keys import as_number, as_text, interpretation_keys, keys_for, listed, value_of
+from paleoannot.names import AXIS_NAMES
 
 
 @rule("column", "structure.missing-name", "error", "Columns without a name", names.NAME)

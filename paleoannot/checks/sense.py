@@ -7,10 +7,10 @@ from paleoannot.checks.ages import relabelling
 from paleoannot.checks.finding import quoted
 from paleoannot.checks.rules import Fault, rule
 from paleoannot.columns.quantities import archive_of, meaning_of, quantity, size_limits, term_of, units_clash
-from paleoannot.columns.renaming import AXIS_NAMES
 from paleoannot.columns.roles import column_role
 from paleoannot.columns.series import short_number, summarize
 from paleoannot.lipd import Column
+from paleoannot.names import AXIS_NAMES
 from paleoannot.vocabulary.units import dimension
 
 _FEWEST_FOR_CONSTANT = 5

@@ -4,8 +4,9 @@ from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from paleoannot.columns.profile import profile_of, table_profile
-from paleoannot.columns.renaming import AXIS_NAMES, is_plain_spelling, link_conflict, positions_named
+from paleoannot.columns.renaming import is_plain_spelling, link_conflict, positions_named
 from paleoannot.lipd import Column, Dataset
+from paleoannot.names import AXIS_NAMES
 from paleoannot.vocabulary.chronology import chronology_name, chronology_names
 
 # The columns that geoChronR looks for in a chronology.

@@ -10,8 +10,6 @@ from paleoannot.lipd.keys import as_text, listed, value_of
 from paleoannot.vocabulary import Vocabulary, load_vocabulary
 from paleoannot.vocabulary.spelling import letters
 
-AXIS_NAMES = ("age", "year", "depth")  # Readers take the column of this name for the table's axis.
-
 
 class _Index:
     """Who has which name. It holds positions, as columns would keep their data set from being freed."""
@@ -72,7 +70,7 @@ def name_conflict(column: Column, term: str, together: bool = False) -> str:
     if holders := positions_named(table, term):
         return f"column {holders[0]} is already named {term}"
     is_linked = is_linked_to(column.dataset, name) or is_linked_to(column.dataset, term)
-    if len(positions_named(table, name)) > 1 and (term in AXIS_NAMES or is_linked or not together):
+    if len(positions_named(table, name)) > 1 and (term in names.AXIS_NAMES or is_linked or not together):
         return f"other columns are also named {name}"
     spellings = _index(column.dataset).spellings[term]
     rivals = spellings.get(table.id, set()) - {name}

@@ -9,13 +9,14 @@ from paleoannot.columns.entry import entry_of
 from paleoannot.columns.mentions import description_of, is_vague, mentioned
 from paleoannot.columns.profile import table_profile
 from paleoannot.columns.quantities import Meaning, archive_of, meaning_of, term_of, units_clash
-from paleoannot.columns.renaming import AXIS_NAMES, name_conflict
+from paleoannot.columns.renaming import name_conflict
 from paleoannot.columns.shape import Shape
 from paleoannot.columns.time_values import time_values
 from paleoannot.lipd import Column, Dataset
 from paleoannot.lipd.keys import as_text, keys_for
 from paleoannot.lipd.places import node_at
 from paleoannot.locations import vocab_table
+from paleoannot.names import AXIS_NAMES
 from paleoannot.schema.fields import label_of
 from paleoannot.vocabulary import Match, load_vocabulary
 from paleoannot.vocabulary.header_facts import INFERRED, MATERIAL, STATISTIC

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from paleoannot.columns.renaming import AXIS_NAMES
 from paleoannot.editing.as_read import AsRead
 from paleoannot.editing.backups import Run
 from paleoannot.editing.citations import read_citations
@@ -29,6 +28,7 @@ from paleoannot.lipd.create import create, csv_of
 from paleoannot.lipd.keys import Node
 from paleoannot.lipd.new_tables import NewTable, put_table
 from paleoannot.lipd.writer import is_same_file
+from paleoannot.names import AXIS_NAMES
 from paleoannot.schema.address import Address, split_number
 from paleoannot.schema.values import Value, parse_value, value_text
 from paleoannot.settings import load_settings

@@ -160,11 +160,10 @@ class Decider:
 
     def _by_model(self, ask: Ask, seen: Observation, odds: Odds, limit: int) -> Verdict:
         target, field, terms = ask.target, ask.field, self.ranker.terms
-        (term, probability), written = odds.best[0], target.get(field, ask.item)
+        best = _without_axes(odds) if field == names.NAME and seen.profile.shape.has_text else odds.best
+        (term, probability), written = best[0], target.get(field, ask.item)
         kept = written or (seen.profile.header.units if field == names.UNITS else "")
-        options = tuple(
-            [Option(t, p, "model", None, kept if t == KEEP else "") for t, p in odds.best[:limit]]
-        )
+        options = tuple([Option(t, p, "model", None, kept if t == KEEP else "") for t, p in best[:limit]])
         why = seen.why_no_proxy(terms) if term == NoValue.NONE_APPLIES else ""
         kind = kind_of_answer(seen, field, term, odds.agreement)
         bar = bar_for(self.ranker.model.contents.sure_from.get(field, {}), kind)
@@ -189,6 +188,13 @@ class Decider:
         first = Option(term, odds.of(term), "learnt", text=written if term == KEEP else "")
         sure = is_open and times >= _TIMES_TO_BE_SURE and not words
         return Verdict((first,), sure, words, "you chose it for this header")
+
+
+def _without_axes(odds: Odds) -> list[tuple[str, float]]:
+    """A column of text may not take an axis's name, so one that means an axis keeps its own."""
+    kept = (KEEP, *names.AXIS_NAMES)
+    others = (each for each in odds.best if each[0] not in kept)
+    return sorted([(KEEP, sum(map(odds.of, kept))), *others], key=lambda each: -each[1])
 
 
 def _from_file(ask: Ask, seen: Observation, odds: Odds) -> Verdict | None:

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, cast
 
 from paleoannot import names
 from paleoannot.columns.remarks import comparable
-from paleoannot.columns.renaming import AXIS_NAMES
 from paleoannot.columns.value_kinds import NO_VALUES
 from paleoannot.editing import edits
 from paleoannot.editing.edits import Kind
+from paleoannot.names import AXIS_NAMES
 from paleoannot.questions.cells import LIKE, SAFE, Cell, Choice, Pairs, Topic
 from paleoannot.schema.fields import find_field
 

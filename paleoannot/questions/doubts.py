@@ -65,6 +65,8 @@ def doubt(
         return f"The file says “{written}”." if written and terms.listed(field, written) != term else ""
     if seen.profile.is_empty:
         return "The column holds no values to judge by."
+    if field in (names.NAME, names.VARIABLE) and "unreliable" in seen.profile.header.treatment.split():
+        return "Its header says that it is not reliable, and the term would hide that."
     if field == names.NAME:
         return _about_name(seen, term, terms)
     if field == names.UNITS:

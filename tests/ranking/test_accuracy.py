@@ -216,3 +216,10 @@ def test_pylipds_samples_as_a_newcomer_would_bring_them(decider, ranker):
 
 def test_another_index_is_not_surely_the_one_that_has_a_term(settled):
     assert settled("MarineSediment", AGE, column("tex86l", -0.6))["tex86l"].get(NAME) != "TEX86"
+
+
+def test_a_column_of_text_is_not_offered_the_name_of_an_axis(decider, opened):
+    dataset = opened(AGE, {"variableName": "Model age", "values": [f"{n} (tephra)" for n in range(40)]})
+    options = [each.term for each in decider.decide(dataset.columns[-1], NAME).options]
+    assert KEEP in options
+    assert "age" not in options
