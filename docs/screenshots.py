@@ -26,14 +26,25 @@ FIRST_USE = {
     "import": [],
     "details": ["enter", *"mar", "enter", *"-746", "enter", *"core.bib", "enter", *"noaa", "enter"],
     "first-question": ["enter", *TAKE_THE_SURE],
-    "convert": [*"/tex86", "enter", *"/subsurface", "enter", "s", "enter", *":deposit", "enter", "enter"],
+    "convert": [
+        *"/tex86",
+        "enter",
+        "1",
+        *"/subsurface",
+        "enter",
+        "s",
+        "enter",
+        *":deposit",
+        "enter",
+        "enter",
+    ],
 }
 # What to open, and the keys to press.
 PICTURES = {
     "table": (RECORD, [*TAKE_THE_SURE, "shift+tab"]),
-    "stepper": (RECORD, TAKE_THE_SURE),
+    "stepper": (RECORD, [*TAKE_THE_SURE, "1"]),
     "review": (RECORD, [*TAKE_THE_SURE, "s"]),
-    "form": (RECORD, ["shift+tab", "shift+tab", "e", "down", "down", "down", "enter"]),
+    "form": (RECORD, ["shift+tab", "shift+tab", "e"]),
 }
 
 
@@ -52,10 +63,11 @@ async def draw(path, steps):
 
 def draw_report():
     """It needs Chromium and chromedriver."""
-    from tests.report.browser import opened
+    from tests.report.browser import started
 
     cli.main(["report", FOLDER, "-o", "report.html", "--title", "Sample records"], standalone_mode=False)
-    with opened(Path("report.html")) as browser:
+    with started("chromium") as browser:
+        browser.get(Path("report.html").absolute().as_uri())
         browser.set_window_size(1200, 1380)
         browser.save_screenshot(IMAGES / "report.png")
 

@@ -41,7 +41,7 @@ Row = review.Row | tuple[review.Row, review.Place] | Caution | str | Path
 
 _KINDS = {
     "choice": ("your answer", ""),
-    "kept": ("your answer", ""),
+    "kept": ("kept", ""),
     "suggestion": ("sure answer", GOOD),
     "respelling": ("respelling", MUTED),
     "bookkeeping": ("bookkeeping", MUTED),
