@@ -1,4 +1,4 @@
-"""How fast `check` and `convert` are on files never opened before, beside pylipd merely loading them.
+"""How fast the commands are on files never opened before, beside pylipd merely loading them.
 
     python benchmarks/checks.py FOLDER [FILES] [SEED]
 
@@ -17,6 +17,10 @@ from pathlib import Path
 
 from paleoannot.lipd import find_files
 
+COMMANDS = (
+    *("check", "export -o sheet.csv", "convert --to noaa --out out", "convert --to datacite --out out"),
+    *("report -o report.html", "suggest --json", "todo", "select"),
+)
 PYLIPD = """
 import sys
 from pathlib import Path
@@ -48,7 +52,7 @@ def main(folder, count=115, seed=0):
             shutil.copyfile(path, copies / f"{number:04}-{path.name}")
         their_cpu, their_wall = min(seconds(["-c", PYLIPD, copies], scratch) for _ in range(3))
         print(f"pylipd: CPU {their_cpu:.1f} s, wall {their_wall:.1f} s", flush=True)
-        for command in ("check", "convert --to noaa --out out", "convert --to datacite --out out"):
+        for command in COMMANDS:
             arguments = ["-m", "paleoannot", *command.split(), copies]
             cpu, wall = min(seconds(arguments, scratch) for _ in range(3))
             print(

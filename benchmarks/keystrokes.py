@@ -30,8 +30,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from benchmarks.ranking import FIELDS, answered_files, show_bare
-
+from benchmarks.answers import FIELDS, answered_files, show_bare
 from paleoannot import names
 from paleoannot.columns.blockers import blocker
 from paleoannot.columns.roles import applicable_fields

@@ -28,9 +28,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from tests.lipd_files import make_lipd
 
 UP, DOWN, RIGHT, LEFT, BACK = b"\x1b[A", b"\x1b[B", b"\x1b[C", b"\x1b[D", b"\x1b[Z"
-IN_THE_TABLE = [DOWN, DOWN, RIGHT, DOWN, LEFT, UP] * 4
-IN_THE_QUESTIONS = [b"\r", BACK, DOWN, b"1", b"y", b"u", b"\t", LEFT, RIGHT, LEFT] * 10
-KEYS = [*IN_THE_TABLE, b"\r", *IN_THE_QUESTIONS]
+IN_QUESTIONS = [RIGHT, DOWN, b"1", b"u", RIGHT, LEFT, RIGHT] * 8
+IN_COLUMNS = [DOWN, DOWN, RIGHT, DOWN, LEFT, UP] * 6
+KEYS = [*IN_QUESTIONS, BACK, *IN_COLUMNS]
 QUIET_SECONDS = 0.06
 
 
@@ -79,8 +79,8 @@ def measure(path, runs):
         baseline.append(time.perf_counter() - started)
         with tempfile.TemporaryDirectory() as home:
             terminal = Terminal(path, home)
-            frame.append(terminal.wait_for("Field of study"))
-            options.append(terminal.wait_for(" done"))
+            frame.append(terminal.wait_for("Questions"))
+            options.append(terminal.wait_for("%"))
             if run == runs - 1:
                 while terminal.settle(3):
                     pass

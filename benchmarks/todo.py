@@ -25,8 +25,8 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from paleoannot.cli.todo import surveyed
 from paleoannot.compilation.index import Part, indexed, ranking_inputs
+from paleoannot.compilation.surveys import surveyed
 from paleoannot.editing.workspace import Workspace
 from paleoannot.lipd import find_files, read
 from paleoannot.questions.decide import decider_for
@@ -50,7 +50,7 @@ def left_after_sure(scratch):
     lines = command("todo", scratch / "after", "--json")
     (scratch / "todo.jsonl").write_text(lines, encoding="utf-8")
     questions = [*map(json.loads, lines.splitlines())]
-    files = find_files([scratch / "after"])
+    files = [*find_files([scratch / "after"])]
     columns = sum(len(read(path).columns) for path in files)
     share = len(questions) / columns
     print(f"{len(files)} files, {columns:,} columns: {len(questions)} questions, {share:.2f} a column")
@@ -96,7 +96,7 @@ def timed(label, action):
 
 def opened(folder):
     """As the app does it, without the screen."""
-    session, files = Session(Workspace(), [folder]), find_files([folder])
+    session, files = Session(Workspace(), [folder]), [*find_files([folder])]
     session.add(files)
     for path, found in indexed(Part(survey, None, reads=ranking_inputs()), files):
         session.take(path, found if isinstance(found, Survey) else None)
