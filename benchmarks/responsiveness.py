@@ -20,6 +20,7 @@ import sys
 import tempfile
 import termios
 import time
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -62,8 +63,10 @@ class Terminal:
     def press(self, key):
         pressed = time.perf_counter()
         os.write(self.fd, key)
-        painted = self.settle(1)
-        return painted and painted - pressed
+        if not select.select([self.fd], [], [], 1)[0]:
+            return None
+        answered = time.perf_counter()
+        return answered - pressed, self.settle(0) - pressed
 
     def close(self):
         self.process.kill()
@@ -77,21 +80,20 @@ def measure(path, runs):
         started = time.perf_counter()
         subprocess.run([sys.executable, "-c", "import textual.app"], check=True)
         baseline.append(time.perf_counter() - started)
-        with tempfile.TemporaryDirectory() as home:
-            terminal = Terminal(path, home)
+        with tempfile.TemporaryDirectory() as home, closing(Terminal(path, home)) as terminal:
             frame.append(terminal.wait_for("Questions"))
             options.append(terminal.wait_for("%"))
             if run == runs - 1:
-                while terminal.settle(3):
+                while terminal.settle(1.5):
                     pass
-                keys = sorted(filter(None, map(terminal.press, KEYS)))
+                keys, whole = map(sorted, zip(*filter(None, map(terminal.press, KEYS)), strict=True))
                 memory = psutil.Process(terminal.process.pid).memory_info().rss
-            terminal.close()
     base, first, ranked = map(statistics.median, (baseline, frame, options))
     print(
         f"{path.name}: import {base * 1000:.0f} ms; first frame {first / base:.2f}x; "
         f"options {ranked / base:.2f}x; {len(keys)} keys, median {statistics.median(keys) * 1000:.0f} ms, "
-        f"p95 {keys[int(len(keys) * 0.95)] * 1000:.0f} ms; {memory / 1e6:.0f} MB"
+        f"p95 {keys[int(len(keys) * 0.95)] * 1000:.0f} ms; "
+        f"with all that follows, p95 {whole[int(len(keys) * 0.95)] * 1000:.0f} ms; {memory / 1e6:.0f} MB"
     )
 
 

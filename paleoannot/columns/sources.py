@@ -53,6 +53,9 @@ def supported_source(column: Column) -> Column | None:
         for other in column.table.columns
         if _measurement(other) in named and _can_be_source(other, column) and not is_reconstruction(other)
     ]
+    if found[1:]:  # As when several species were measured, and the description says which.
+        words = column.get("description").replace(",", " ").split()
+        found = [other for other in found if other.header in words]
     return found[0] if len(found) == 1 else None
 
 

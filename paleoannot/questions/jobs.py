@@ -52,7 +52,9 @@ def offers_in_file(
     path: Path, pending: Sequence[Edit], cells: Sequence[Cell], models: Path | None
 ) -> list[Offer]:
     dataset = Draft(read(path), pending).dataset
-    return [offer_for(target_at(dataset, cell.column), cell, decider_for(models)) for cell in cells]
+    return [
+        offer_for(target_at(dataset, cell.column), cell, decider_for(models), explain=False) for cell in cells
+    ]
 
 
 def blocked_in_file(path: Path, pending: Sequence[Edit], renames: Sequence[Edit]) -> dict[str, str]:

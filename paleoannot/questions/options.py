@@ -67,11 +67,11 @@ def _stated_with(target: Dataset | Column, field: str, term: str) -> Pairs:
     return tuple((key, fact) for key, fact in profile.facts.items() if not target.answer(key))
 
 
-def offer_for(target: Dataset | Column, cell: Cell, decider: Decider) -> Offer:
-    """For the cell as the file now is."""
+def offer_for(target: Dataset | Column, cell: Cell, decider: Decider, explain: bool = True) -> Offer:
+    """For the cell as the file now is. To `explain` the first option takes another run of the network."""
     if cell.given or cell.field not in CHAIN_FIELDS:
         return Offer(cell.given or _suggested(target, cell), reason=cell.need)
-    verdict = decider.decide(target, cell.field, cell.item)
+    (verdict,) = decider.decide_many([Ask(target, cell.field, cell.item)], explain=explain)
     if cell.also and not verdict.sure:
         return _chains(target, cell, decider)
     is_sure = verdict.changes or (verdict.sure and not is_open(target, cell.field, cell.item))
@@ -136,7 +136,9 @@ def _chains(target: Dataset | Column, cell: Cell, decider: Decider) -> Offer:
         if chain and label not in choices:
             odds = option.probability if option.origin == "model" else None
             choices[label] = Choice(chain[0][1], label, odds, _ORIGINS.get(option.origin, ""), chain=chain)
-    return Offer(tuple(choices.values()), False, verdict.reason, verdict.blocker)
+    # Nothing need be said against a chain that is only a guess.
+    is_likely = any((each.probability or 1) > 0.5 for each in choices.values())
+    return Offer(tuple(choices.values()), False, verdict.reason, verdict.blocker * is_likely)
 
 
 def chain_label(chain: Pairs) -> str:
@@ -154,7 +156,8 @@ def _suggested(target: Dataset | Column, cell: Cell, typed: str = "") -> tuple[C
 
 def _source(source: Column, column: Column) -> Choice:
     details = (f"column {source.id}", source.get(names.UNITS), source.get(names.VARIABLE))
-    return Choice(reference_to(source, column), source.name, note=" · ".join(filter(None, details)))
+    label = source.name + f" ({source.header})" * (source.header != source.name)
+    return Choice(reference_to(source, column), label, note=" · ".join(filter(None, details)))
 
 
 def _adds(match: Match | None) -> Pairs:

@@ -223,3 +223,10 @@ def test_a_column_of_text_is_not_offered_the_name_of_an_axis(decider, opened):
     options = [each.term for each in decider.decide(dataset.columns[-1], NAME).options]
     assert KEEP in options
     assert "age" not in options
+
+
+def test_a_description_says_which_of_several_species_is_the_source(decider, opened):
+    sst = column("temperature", 26, units="degC", description="SST calculated from mgca_ruber")
+    dataset = opened(AGE, column("mgca_tumida", 2), column("mgca_ruber", 4), sst)
+    verdict = decider.decide(dataset.columns[-1], names.SOURCE)
+    assert (verdict.first.term, verdict.sure) == ("1.1.3", True)
