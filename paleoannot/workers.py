@@ -1,6 +1,7 @@
 """Running one job on many files, across cores."""
 
 import gc
+import logging
 import os
 import sys
 import threading
@@ -46,6 +47,7 @@ def for_each_file(
     # Or joblib's clean-up process would print over the shell after the app was killed.
     if _QUIET not in (filters := os.environ.get("PYTHONWARNINGS", "")):
         os.environ["PYTHONWARNINGS"] = f"{filters},{_QUIET}".lstrip(",")
+    logging.getLogger("concurrent.futures").addFilter(_is_no_shutdown)
     own_settings = sorted(item for item in os.environ.items() if item[0].startswith("PALEOANNOT_"))
     parallel = Parallel(
         n_jobs=max(2, min(cpu_count(), _MOST_WORKERS)),
@@ -62,6 +64,11 @@ def for_each_file(
             delayed(_attempt)(job, path, rest) for path, rest in arguments.items()
         )
     return _surviving_a_worker(results, list(arguments))
+
+
+def _is_no_shutdown(record: logging.LogRecord) -> bool:
+    """After quitting in mid-read, joblib tries to hand out more files, and would print a traceback."""
+    return not (record.exc_info and type(record.exc_info[1]).__name__ == "ShutdownExecutorError")
 
 
 def _can_fork() -> bool:

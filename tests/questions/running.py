@@ -58,7 +58,7 @@ class Guessing:
         guess = self.guesses.get((getattr(target, "header", ""), field))
         return Verdict((Option(*guess),), guess[1] >= 0.95) if guess else Verdict()
 
-    def decide_many(self, asks, *_):
+    def decide_many(self, asks, *_, **__):
         return [self.decide(*ask) for ask in asks]
 
     def settle(self, *_):
