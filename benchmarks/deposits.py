@@ -73,6 +73,10 @@ def read_by_pyleotups(text, table):
     return "" if found == wanted else "its numbers differ"
 
 
+def has_values(table):
+    return any(cell.lower() not in ("", "nan", "na") for column in table.columns for cell in column.cells())
+
+
 def outcomes(path, dataset, scratch, is_sampled, slots):
     run("convert", "--to", "datacite", path, "--out", scratch)
     record = json.loads((scratch / f"{path.stem}.json").read_bytes())
@@ -84,7 +88,7 @@ def outcomes(path, dataset, scratch, is_sampled, slots):
     result = run("convert", "--to", "noaa", "--json", path, "--out", scratch)
     yield "Files converted whole", result.stderr.splitlines()[0] if result.exit_code else ""
     tables = [table for table in dataset.tables if table.columns and not table.problem]
-    dating = [table for table in tables if table.is_chron and any(column.cells() for column in table.columns)]
+    dating = [table for table in tables if table.is_chron and has_values(table)]
     texts = map(Path, json.loads(result.stdout)["written"] if result.stdout else [])
     for text, table in zip(texts, [table for table in tables if not table.is_chron], strict=False):
         if any(column.cells() for column in table.columns):

@@ -114,3 +114,16 @@ def test_comparing_with_a_file_that_cannot_be_read_is_an_error_and_not_no_differ
     (tmp_path / "empty.lpd").touch()
     with pytest.raises(paleoannot.PaleoannotError, match="empty"):
         paleoannot.diff(make_lipd(tmp_path / "a.lpd"), tmp_path / "empty.lpd")
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_an_empty_age_gives_up_the_name_that_lipdr_checks_until_it_has_values(tmp_path):
+    (source := tmp_path / "a.csv").write_text("depth,age,d18O\n1,NaN,-3.1\n2,NaN,-3.2\n3,NaN,-3.4\n")
+    lipd = paleoannot.new(source, tmp_path / "a.lpd", {"archiveType": "Coral"})
+    lipd.standardize(sure=True)
+    lipd.save()
+    assert lipd.columns[1].name == "age (empty)"
+    source.write_text("depth,age,d18O\n1,10,-3.1\n2,20,-3.2\n3,30,-3.4\n")
+    lipd.update(source)
+    lipd.save()
+    assert (lipd.columns[1].name, list(lipd.columns[1].numbers())) == ("age", [10, 20, 30])

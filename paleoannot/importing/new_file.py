@@ -34,6 +34,7 @@ from paleoannot.schema.values import Value, parse_value, value_text
 from paleoannot.settings import load_settings
 
 NAME = Address("", "dataSetName")
+EMPTY = " (empty)"
 
 
 @dataclass(eq=False)
@@ -236,9 +237,10 @@ def _without_repeats(tables: list[ReadTable]) -> list[ReadTable]:
 def _column(facts: Facts, cells: list[str]) -> Node:
     name = facts["variableName"]
     column: Node = {key: facts[key] for key in ("variableName", "variableNameOriginal") if key in facts}
-    if name.lower() in AXIS_NAMES and has_text(cells):  # lipdR refuses text under these.
+    # lipdR refuses anything but numbers under these, and takes an empty column for logical.
+    if name.lower() in AXIS_NAMES and ((is_empty := {*cells} <= {NO_VALUE}) or has_text(cells)):
         column = {
-            "variableName": f"{name} (text)",
+            "variableName": name + (EMPTY if is_empty else " (text)"),
             "variableNameOriginal": column.get("variableNameOriginal", name),
         }
     fields: Fields = {}

@@ -17,7 +17,7 @@ from paleoannot.editing.rows import Cell, Rows, agreement, changed_cells, is_in_
 from paleoannot.editing.tables import adding, removal, revising
 from paleoannot.importing.age_models.runs import without_companions
 from paleoannot.importing.doubts import ENCODING, KEEP, ONLY_TABLES, Answers
-from paleoannot.importing.new_file import NewFile, ReadTable
+from paleoannot.importing.new_file import EMPTY, NewFile, ReadTable
 from paleoannot.importing.source import Remark
 from paleoannot.importing.unattended import Options, gathered, open_source, remarks_of
 from paleoannot.lipd import Column, Dataset, Table
@@ -163,6 +163,8 @@ class Update:
     def _name(self, old: Column, new: Column) -> Iterator[Edit]:
         """Another header is only noted, unless nobody has named the column or it names another quantity."""
         if old.header == new.header:
+            if old.name == new.name + EMPTY:  # It has values now.
+                yield make_edit(old, names.NAME, new.name)
             return
         was, held, term = (
             match.term if (match := standard_form(names.NAME, text)) else ""

@@ -290,3 +290,10 @@ def test_the_terms_of_a_noaa_file_come_out_as_they_went_in(tmp_path):
     )
     assert run("new", "--yes", source, "--set", "archiveType=GlacierIce").exit_code == 0
     assert variables_in(noaa_deposit(read(tmp_path / "b.lpd")).texts[".txt"])["x"].text.startswith(line)
+
+
+def test_a_chronology_with_no_values_is_left_out_and_named(tmp_path):
+    empty = [{"variableName": name, "values": ["NaN"] * 2} for name in ("age", "dummy2")]
+    deposit = noaa_deposit(read(make_lipd(tmp_path / "a.lpd", chron=empty)))
+    assert "dummy2" not in deposit.texts[".txt"]
+    assert "the chronology table c1.1 is left out: it holds no values" in deposit.notes

@@ -64,6 +64,7 @@ def differences(old, new, path=()):
 
 def _unapproved(old, new, edits, places):
     entry, *history = new.pop("changelog")
+    places = places | {"pub": sum(isinstance(each, dict) and "title" in each for each in old.get("pub", []))}
     broken = ["the earlier changelog changed"] * any(differences(old.pop("changelog", []), history))
     if (
         "datasetVersion" in old
@@ -89,6 +90,10 @@ def _belongs(path, edit, places):
         return path[3:] == (_AXES.index(field.key),)
     keys = [field.key, *field.spellings, *_FOLLOWERS.get(field.key, ()), "notApplicable", "notKnown"]
     keys += [added.rpartition(".")[2] for added, _ in edit.adds]
+    if field.owner == "pub" and path[:2] == ("pub", edit.address.item) and path[1] >= places["pub"]:
+        keys += ["type", "citeKey"]  # A new publication gets them.
+    if field.key == "inCompilation":
+        steps = [step for step in steps if step not in ("compilationname", "compilationversion")]
     if field.type == "people":
         steps = steps[:2]
     if steps[-1] not in map(str.lower, keys):

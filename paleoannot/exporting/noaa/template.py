@@ -8,6 +8,7 @@ from itertools import zip_longest
 from paleoannot import names
 from paleoannot.checks.standards.needs import needs
 from paleoannot.checks.standards.past import data_type, species_of, stated
+from paleoannot.columns.entry import column_shape
 from paleoannot.columns.time_span import table_span
 from paleoannot.exporting.noaa.variables import Variable, describe, short_names
 from paleoannot.exporting.stated import (
@@ -39,6 +40,9 @@ def noaa_deposit(dataset: Dataset) -> Deposit:
             deposit.failures.append(f"table {lost.id} is left out: {lost.problem}")
     tables = [table for table in dataset.tables if table.columns and not table.problem]
     data, dating = [t for t in tables if not t.is_chron], [t for t in tables if t.is_chron]
+    for empty in [t for t in dating if not any(column_shape(column).filled for column in t.columns)]:
+        deposit.notes.append(f"the chronology table {empty.id} is left out: it holds no values")
+        dating.remove(empty)
     if deposit.failures and not data:
         return deposit
     study, chronology = list(_study(dataset)), list(_chronology(dating))
