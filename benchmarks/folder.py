@@ -32,11 +32,13 @@ warnings.simplefilter("ignore")
 print(len(paleoannot.open(sys.argv[1]).frame()), "series")
 """
 PYLIPDS = """
-import contextlib, io, sys
+import contextlib, io, pathlib, sys
 from pylipd.lipd import LiPD
 with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
     library = LiPD()
-    library.load_from_dir(sys.argv[1], parallel={parallel})
+    for path in sorted(pathlib.Path(sys.argv[1]).rglob("*.lpd")):
+        with contextlib.suppress(Exception):  # One file that it fails on would stop a whole folder.
+            library.load(str(path))
     frame = library.get_timeseries_essentials()
 print(len(frame), "series")
 """
@@ -201,8 +203,8 @@ def main():
                 watched(turn, "-m", "paleoannot", "check", folder, shows_lines=False)
             else:
                 watched(turn, "-c", OURS, folder)
-        for parallel in (False, True) if given.measure == "select" else ():
-            watched(f"pylipd, parallel={parallel}", "-c", PYLIPDS.format(parallel=parallel), folder)
+        if given.measure == "select":
+            watched("pylipd", "-c", PYLIPDS, folder)
     return None
 
 
