@@ -25,6 +25,7 @@ _DATE = re.compile(
 # 8-Jun or Jun-08, with the month in any language.
 _SHORT_DATE = re.compile(r"\d\d?(\. ?|[-/])[^\W\d]{3,5}\.?([-./ ]\d{2,4})?|[^\W\d]{3,5}\.?[-./ ]\d\d")
 _MONTHS_AS_DATE = re.compile(r"(\d\d?)[ ,]+(\d\d?)[ ,]+20(0\d|1[012])")  # 7 8 9 comes back as 7 8 2009.
+_LIKE_THOUSANDS = re.compile(r"-?\d{1,3}\.\d{3}")
 _RANGES = (names.SEASON, "pub.pages", "pub.issue", "pub.volume")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LINK = re.compile(r"(?i)(https?|ftp)://\S+")
@@ -60,6 +61,15 @@ def shortened(text: str) -> str:
 def guarded(text: str) -> str:
     """For CSV, which has no other way to say that a cell is text."""
     return f"'{text}" if _NOT_TEXT.fullmatch(text) else text
+
+
+def padded(number: str) -> str:
+    """Where points stand between thousands, a spreadsheet reads 120.036 as 120036, but not 120.0360."""
+    return f"{number}0" if _LIKE_THOUSANDS.fullmatch(number) else number
+
+
+def unpadded(text: str) -> str:
+    return text[:-1] if text == padded(text[:-1]) else text
 
 
 def lost_to_escapes(cell: str, original: str) -> bool:

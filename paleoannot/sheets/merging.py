@@ -25,7 +25,7 @@ from paleoannot.lipd.compilations import split_names
 from paleoannot.schema.fields import Field
 from paleoannot.schema.values import no_value, parse_value
 from paleoannot.sheets import headings
-from paleoannot.sheets.cell_text import BLANKS, comparable, lost_in_encoding, shortened, unguarded
+from paleoannot.sheets.cell_text import BLANKS, comparable, lost_in_encoding, shortened, unguarded, unpadded
 from paleoannot.sheets.cells import quoted, says_the_same, typed_value
 from paleoannot.sheets.export import is_member, range_text
 from paleoannot.sheets.headings import Slot, exported_as, scopes_of
@@ -241,7 +241,9 @@ class _Merge:
         # An export shows names and scopes elsewhere, so its stamp says nothing of these cells.
         is_scope_in_heading = slot.field == names.SCOPE and bool(exported_as(place, scopes).scope)
         own = None if stamp and stamp.version > 1 and (definition.unique or is_scope_in_heading) else stamp
-        is_unedited = bool(own and (own.held(slot.heading, cell) or own.held(slot.heading, unguarded(cell))))
+        is_unedited = bool(
+            own and any(own.held(slot.heading, f) for f in (cell, unguarded(cell), unpadded(cell)))
+        )
         if cell in BLANKS and cell != present and not is_unedited:
             cell, is_unedited = "", bool(own and not own.under(slot.heading))
         if not cell and not (own and present):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from paleoannot.errors import PaleoannotError
 from paleoannot.sheets import headings, stamps
-from paleoannot.sheets.cell_text import BLANKS, unguarded
+from paleoannot.sheets.cell_text import BLANKS, unguarded, unpadded
 from paleoannot.sheets.headings import STAMP, Slot, meaning_of, plain_heading
 from paleoannot.sheets.shifts import displacement
 from paleoannot.sheets.stamps import Stamp, digest
@@ -214,7 +214,8 @@ class _Table:
         for number, texts in self.rows:
             cell, stamp = self._cell(texts, index), self._stamps.get(number)
             then.append(held := stamp.under(heading) if stamp else "")
-            now.append(held if digest(cell) == held else "" if cell in BLANKS else digest(unguarded(cell)))
+            is_as_exported = held in (digest(cell), digest(unpadded(cell)))
+            now.append(held if is_as_exported else "" if cell in BLANKS else digest(unguarded(cell)))
         return then, now
 
     def is_unread(self, index: int, meaning: Meaning, then: list[str], now: list[str]) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from paleoannot.atomic import replacing
-from paleoannot.sheets.cell_text import exportable, guarded
+from paleoannot.sheets.cell_text import exportable, guarded, padded
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 _WIDEST = 34
@@ -38,7 +38,7 @@ def write_rows(path: Path, headings: Sequence[Heading], rows: Iterable[Sequence[
         writer.writerow(heading.text for heading in headings)
         writer.writerows(
             [
-                cell if not cell or (heading.is_numeric and _NUMBER.fullmatch(cell)) else guarded(cell)
+                padded(cell) if heading.is_numeric and _NUMBER.fullmatch(cell) else cell and guarded(cell)
                 for heading, cell in zip(headings, row, strict=True)
             ]
             for row in texts

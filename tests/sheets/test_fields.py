@@ -214,3 +214,13 @@ def test_a_sheet_too_large_to_apply_loses_its_rarest_fields_and_never_clears_the
     edit(sheet, 1, paleoData_datum="VPDB")
     run("apply", sheet, path)
     assert [column.get("datum") for column in columns_of(path)] == ["1950", "VPDB", None]
+
+
+def test_a_number_with_three_decimals_cannot_be_taken_for_thousands(tmp_path):
+    site = {"geometry": {"type": "Point", "coordinates": [-120.036, 34.5]}}
+    path, sheet = make_lipd(tmp_path / "a.lpd", geo=site), tmp_path / "sheet.csv"
+    run("export", path, "-o", sheet)
+    assert '"-120.0360"' in sheet.read_text(encoding="utf-8")
+    run("set", "geo.longitude", "120.5 W", path)
+    result = run("apply", sheet, path)
+    assert (result.exit_code, metadata_of(path)["geo"]["geometry"]["coordinates"][0]) == (0, -120.5)
