@@ -5,8 +5,10 @@ import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 import paleoannot
+from paleoannot.cli.main import cli
 from tests.lipd_files import columns_of, make_lipd
 
 HEAVY = {"numpy", "onnxruntime", "pylipd", "rapidfuzz", "sklearn", "torch", "joblib", "openpyxl", "pandas"}
@@ -102,3 +104,9 @@ def test_output_survives_a_legacy_code_page():
 def test_shell_completion(words, expected):
     asked = {"_PALEOANNOT_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": "1"}
     assert run(env=os.environ | asked).stdout.split() == [expected]
+
+
+def test_suggest_gives_each_field_a_line(tmp_path):
+    lines = CliRunner().invoke(cli, ["suggest", str(make_lipd(tmp_path / "a.lpd"))]).stdout.splitlines()
+    assert lines[0].endswith("a.lpd 1.1.1 year")
+    assert [line.split()[0] for line in lines[1:3]] == ["variableType", "variableName"]

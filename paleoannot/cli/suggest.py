@@ -41,7 +41,8 @@ def suggest(paths: tuple[Path, ...], models: Path | None, as_json: bool) -> None
             if as_json:
                 say_json({"file": str(path), **column.to_json()})
             else:
-                say("\n".join((f"{path} {column.id} {column.header}", *column.lines())))
+                for line in (f"{path} {column.id} {column.header}", *column.lines()):
+                    say(line)
     if decider.lessons.problem:
         tell(f"paleoannot: {decider.lessons.problem}")
     if failed:
