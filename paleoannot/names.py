@@ -19,4 +19,5 @@ AXIS_NAMES = ("age", "year", "depth")  # Readers take the column of this name fo
 
 # What the stepper asks of a column, in its order. vocab/fields.toml has every field.
 INTERPRETATION_FIELDS = (VARIABLE, DETAIL, SEASON, DIRECTION, SCOPE)
+OWN_FIELDS = (KIND, NAME, PROXY, UNITS)
 ASKED_FIELDS = (KIND, SOURCE, NAME, PROXY, UNITS, *INTERPRETATION_FIELDS)

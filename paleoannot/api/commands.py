@@ -1,6 +1,5 @@
 """The commands for many files, as functions. A file that fails is a warning, and the rest are still done."""
 
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any, TypeVar
 from paleoannot.editing.backups import Run
 from paleoannot.editing.draft import Draft, Saved
 from paleoannot.editing.outputs import plan_outputs
-from paleoannot.errors import PaleoannotError
+from paleoannot.errors import PaleoannotError, warn
 from paleoannot.locations import user_path
 from paleoannot.workers import for_each_file
 
@@ -24,7 +23,7 @@ def todo(paths: Paths, standard: str = "") -> list[dict[str, Any]]:
     places = _places(paths)
     asking = surveyed(places, plan_outputs(places, None))
     found = asking.todo(standard)
-    _warn(asking.failures.values())
+    warn(asking.failures.values())
     return [each.to_json() for each in found]
 
 
@@ -80,7 +79,7 @@ def report(
     from paleoannot.exporting.report.writing import write_report
 
     written = write_report(_places(paths), user_path(output), title, standards, where, force)
-    _warn([*filter(None, [written.trouble]), *written.failures])
+    warn([*filter(None, [written.trouble]), *written.failures])
 
 
 def _places(paths: Paths) -> list[Path]:
@@ -95,7 +94,7 @@ def _save(changes: Mapping[Path, Callable[[Draft], object]]) -> list[Saved]:
     outcomes = for_each_file(change_file, {path: (change, path, run) for path, change in changes.items()})
     saves = [outcome.saved for outcome in _sound(outcome for _, outcome in outcomes)]
     run.finish()
-    _warn(warning for saved in saves for warning in saved.warnings)
+    warn(warning for saved in saves for warning in saved.warnings)
     return [saved for saved in saves if saved.changes]
 
 
@@ -110,9 +109,4 @@ def _sound(results: Iterable[Result | PaleoannotError]) -> Iterator[Result]:
             yield each
     if len(failures) == 1 and not has_any:
         raise failures[0]
-    _warn(failures)
-
-
-def _warn(messages: Iterable[object]) -> None:
-    for message in messages:
-        warnings.warn(str(message), stacklevel=3)
+    warn(failures)

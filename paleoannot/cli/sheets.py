@@ -10,7 +10,7 @@ from paleoannot.cli.changing import Changing, dry_run_option, force_option
 from paleoannot.cli.options import ANY_PATH, out_option, paths_argument
 from paleoannot.cli.output import progress, tell
 from paleoannot.errors import PaleoannotError
-from paleoannot.text import counted
+from paleoannot.text import counted, first_few
 
 _NAMED = 8
 _compilation_option = click.option(
@@ -159,7 +159,4 @@ def apply(
 
 
 def _some(texts: list[str]) -> str:
-    distinct = list(dict.fromkeys(texts))
-    return ", ".join(distinct[:_NAMED]) + (
-        f" and {len(distinct) - _NAMED:,} more" if distinct[_NAMED:] else ""
-    )
+    return first_few([*dict.fromkeys(texts)], _NAMED)

@@ -14,13 +14,13 @@ from paleoannot.columns.mentions import description_of
 from paleoannot.columns.quantities import Meaning, archive_of, meaning_of
 from paleoannot.columns.series import summarize
 from paleoannot.columns.time_span import PRESENT, says_bce
+from paleoannot.columns.units import CENTIMETRES_IN
 from paleoannot.columns.until_edited import until_edited
 from paleoannot.lipd import Column
 from paleoannot.locations import vocab_table
 from paleoannot.vocabulary import load_vocabulary
 
 CALENDAR = "yr AD"
-_CENTIMETRES_IN = {"mm": 0.1, "cm": 1, "m": 100}
 _DATING_ERROR_YEARS = 200
 _RADIOCARBON_REACH_YEARS = 80_000
 _BARE_YEARS = re.compile(r"|a|y|(cal\W*)?(yrs?|years?)\.?|n/?a|unitless", re.IGNORECASE)
@@ -165,7 +165,7 @@ class TimeValues:
     @cached_property
     def _growth(self) -> float | None:
         """In cm a year, if the units are taken at their word."""
-        per_depth = self._slope_against(("depth", "depthTop"), _CENTIMETRES_IN)
+        per_depth = self._slope_against(("depth", "depthTop"), CENTIMETRES_IN)
         return 1 / abs(per_depth * self._unit) if per_depth else None
 
     @cached_property

@@ -26,7 +26,7 @@ UnitsBasis = Literal["header", "description", "column", "matrix", "sibling", "va
 Found = tuple[str, UnitsBasis]
 _NONE: Found = "", ""
 _NO_TERM: Found = "", "no term"
-_CENTIMETRES = {"mm": 0.1, "cm": 1, "m": 100}
+CENTIMETRES_IN = {"mm": 0.1, "cm": 1, "m": 100}
 _YEARS = {"yr BP": 1, "yr ka": 1000}
 _MOST_AXES = 12
 _GROWN = ("Speleothem", "Coral", "Sclerosponge", "MolluskShell")
@@ -125,7 +125,7 @@ def _of_like_axis(column: ColumnProfile, axes: list[tuple[ColumnProfile, str]]) 
     if shape.high <= 0 or not (column.role in ("depth", "time") or column.header.spread == "bound"):
         return _NONE
     is_age = column.quantity in ("age", "age14C") or (not column.quantity and column.role == "error")
-    scales = _CENTIMETRES if is_depth else _YEARS if is_age else {}
+    scales = CENTIMETRES_IN if is_depth else _YEARS if is_age else {}
     misfits = [
         (
             abs(math.log10(shape.high * scale / other.shape.high / scales[units]))

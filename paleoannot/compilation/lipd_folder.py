@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -15,7 +14,7 @@ from paleoannot.compilation.summaries import Row
 from paleoannot.compilation.values import Numbers, ensembles_of
 from paleoannot.editing.backups import Run
 from paleoannot.editing.outputs import plan_outputs
-from paleoannot.errors import PaleoannotError
+from paleoannot.errors import PaleoannotError, warn
 from paleoannot.lipd import read
 from paleoannot.locations import user_path
 
@@ -98,13 +97,13 @@ class LipdFolder:
         if not force:
             tables.refuse_to_lose_tables(user_path(folder), "force=True")
         run = Run.start("python")
-        _warn(tables.write_tables(self._dated(), user_path(folder), run))
+        warn(tables.write_tables(self._dated(), user_path(folder), run))
         run.finish()
 
     def copy_files(self, folder: Path | str, force: bool = False) -> list[Path]:
         targets, run = plan_outputs(self._places, user_path(folder)), Run.start("python")
         paths = self._select(False, targets).paths
-        _warn(warning for path in paths for warning in tables.copy_file(path, targets[path], run, force))
+        warn(warning for path in paths for warning in tables.copy_file(path, targets[path], run, force))
         run.finish()
         return [targets[path] for path in paths]
 
@@ -123,27 +122,22 @@ class LipdFolder:
         run = Run.start(resolving.COMMAND)
         outcomes = list(resolving.resolve((each for each in self.duplicates(keep) if each.is_clear), run))
         run.finish()
-        _warn(str(outcome) for _, outcome in outcomes if isinstance(outcome, PaleoannotError))
+        warn(str(outcome) for _, outcome in outcomes if isinstance(outcome, PaleoannotError))
         return [each for each, outcome in outcomes if not isinstance(outcome, PaleoannotError)]
 
     def _dated(self) -> Selection:
         chosen = self._select(dated=True)
-        _warn([f"{chosen.text}. `left_out` names them."] if chosen.left_out else [])
-        _warn(chosen.code_lines)
+        warn([f"{chosen.text}. `left_out` names them."] if chosen.left_out else [])
+        warn(chosen.code_lines)
         return chosen
 
     def _select(self, dated: bool, paths: Iterable[Path] = ()) -> Selection:
         paths = paths or plan_outputs(self._places, None)
         chosen = select(paths, self.query, dated, with_duplicates=self._with_duplicates)
-        _warn(filter(None, (*chosen.compilation.unreadable, chosen.trouble)))
+        warn(filter(None, (*chosen.compilation.unreadable, chosen.trouble)))
         return chosen
 
 
 def _ensembles(chosen: Selection) -> Iterator[Numbers | None]:
     for path, rows in groupby(chosen.rows, lambda row: row.path):
         yield from ensembles_of(read(path), [row.column.id for row in rows]).values()
-
-
-def _warn(messages: Iterable[str]) -> None:
-    for message in messages:
-        warnings.warn(message, stacklevel=3)

@@ -22,6 +22,7 @@ from paleoannot.editing.draft import Draft, Saved
 from paleoannot.editing.outputs import fingerprint_at
 from paleoannot.errors import PaleoannotError
 from paleoannot.lipd import Dataset, find_files, read
+from paleoannot.text import first_few
 
 COMMAND = "duplicates"
 ASIDE = ".duplicate"  # Added to a file's name, so that no program takes it for LiPD.
@@ -123,8 +124,7 @@ def _losses(kept: FileSummary, other: FileSummary, facts: Facts, found: Sequence
     }
     for words, names in kinds.items():
         if distinct := list(dict.fromkeys(names)):
-            more = len(distinct) - _NAMES_SHOWN
-            yield words + ", ".join(distinct[:_NAMES_SHOWN]) + f" and {more:,} more" * (more > 0)
+            yield words + first_few(distinct, _NAMES_SHOWN)
     if _has_chronology(other) and not _has_chronology(kept):
         yield "a chronology"
     if other.has_ensemble and not kept.has_ensemble:

@@ -105,6 +105,11 @@ def standard_form(field: str, text: str) -> Match | None:
     return vocabulary.standard(field, text) if is_listed else None
 
 
+def standard_text(field: str, text: str) -> str:
+    """The term, or the text itself if it stands for none."""
+    return match.term if (match := standard_form(field, text)) else text
+
+
 def is_standard(field: str, text: str, chronology: bool = False) -> bool:
     vocabulary = load_vocabulary()
     return (

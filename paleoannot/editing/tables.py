@@ -14,7 +14,7 @@ from paleoannot.lipd.create import csv_of
 from paleoannot.lipd.new_tables import NewTable
 from paleoannot.lipd.pruning import filenames_in
 from paleoannot.schema.address import Address
-from paleoannot.text import counted
+from paleoannot.text import counted, first_few
 
 TABLES = Address("", "tables")
 AS_BYTES = "latin-1"  # It takes any bytes through JSON unchanged.
@@ -131,5 +131,4 @@ def _links(dataset: Dataset, id: str, doomed: list[Column]) -> Iterator[str]:
 
 
 def _named(columns: list[Column]) -> str:
-    more = f" and {len(columns) - _NAMED:,} more" if columns[_NAMED:] else ""
-    return ", ".join(f"{column.name} ({column.id})" for column in columns[:_NAMED]) + more
+    return first_few([f"{column.name} ({column.id})" for column in columns], _NAMED)

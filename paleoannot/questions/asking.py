@@ -17,7 +17,6 @@ from paleoannot.schema.values import no_value
 from paleoannot.vocabulary import is_marker
 
 ARCHIVE = Address("", names.ARCHIVE)
-_OWN_FIELDS = (names.KIND, names.NAME, names.PROXY, names.UNITS)
 
 
 def target_at(dataset: Dataset, column: str) -> Dataset | Column:
@@ -37,7 +36,7 @@ def is_open(target: Dataset | Column, field: str, item: int = 0) -> bool:
 def open_fields(column: Column) -> Iterator[Address]:
     """In the order of asking, and whether or not they are worth a question."""
     applicable = applicable_fields(column)
-    places = [(field, 0, field in applicable) for field in _OWN_FIELDS]
+    places = [(field, 0, field in applicable) for field in names.OWN_FIELDS]
     stated = [item for item in range(len(column.interpretations)) if is_stated(column, item)]
     for item in range(max(len(column.interpretations), 1)):
         applies = names.VARIABLE in applicable and item in (stated or [0])

@@ -13,7 +13,7 @@ from paleoannot.columns.roles import applicable_fields, column_role, is_stated
 from paleoannot.columns.sources import source_candidates
 from paleoannot.columns.value_kinds import NO_VALUES, Values, values_of
 from paleoannot.editing.draft import Draft
-from paleoannot.editing.edits import Edit, RefusedEditError, make_edit, standard_form
+from paleoannot.editing.edits import Edit, RefusedEditError, make_edit, standard_text
 from paleoannot.lipd import Column, read
 from paleoannot.schema.address import Address
 
@@ -115,9 +115,9 @@ def _copy(example: Example, column: Column, draft: Draft, doubts: list[str]) -> 
             continue
         if not (held or _can_take(column, field, value)):
             continue
-        if held and held != replaced and _term(field, held) != value:
+        if held and held != replaced and standard_text(field, held) != value:
             disagreeing.update([item] * (field == names.VARIABLE))
-            if _term(field, held) != _term(field, value):
+            if standard_text(field, held) != standard_text(field, value):
                 yield f"keeps its {Address(column.id, field, item).label} {held}"
             continue
         match = safe_respelling(column, field, item)
@@ -145,12 +145,8 @@ def _can_take(column: Column, field: str, value: str) -> bool:
     return (names.VARIABLE if field == names.SCOPE else field) in applicable_fields(column)
 
 
-def _term(field: str, text: str) -> str:
-    return match.term if (match := standard_form(field, text)) else text
-
-
 def _archive(column: Column) -> str:
-    return _term(names.ARCHIVE, column.dataset.get(names.ARCHIVE))
+    return standard_text(names.ARCHIVE, column.dataset.get(names.ARCHIVE))
 
 
 def _values(column: Column) -> Values:

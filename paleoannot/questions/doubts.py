@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from paleoannot import names
 from paleoannot.columns.quantities import like_units, units_clash, units_suit
+from paleoannot.columns.roles import AFTER_VARIABLE
 from paleoannot.locations import vocab_table
 from paleoannot.ranking.terms import KEEP, Terms
 from paleoannot.schema.values import NoValue
@@ -26,7 +27,6 @@ _NAMING = frozenset(
 _USUAL = 0.75  # The same share, from which units that nothing states are the usual ones.
 _PLAIN = ("exact", "whole", "no term")
 _STATED = ("header", "description", "column", "matrix", "sibling", "no term")
-_AFTER_VARIABLE = (names.DETAIL, names.SEASON, names.DIRECTION)
 _FROM_SOME_DATE = ("yr BP", "yr 14C BP", "yr AD")
 
 
@@ -75,7 +75,7 @@ def doubt(
         return f"The file says “{written}”, and only a person may replace that."
     if field == names.KIND:
         return ""
-    if field in _AFTER_VARIABLE and names.VARIABLE not in seen.chain:
+    if field in AFTER_VARIABLE and names.VARIABLE not in seen.chain:
         return "It depends on the interpretation, which is still open."
     if seen.interpretation and field != names.PROXY:
         return "Too few studies give a second interpretation to vouch for one."

@@ -22,7 +22,6 @@ Reading = Callable[[str, str], str]
 MOST_SIBLINGS = 16
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 _MOST_TITLES = 6
-_OWN_FIELDS = (names.KIND, names.NAME, names.PROXY, names.UNITS)
 # The direction is not among them: d18O falls as the temperature inferred from it rises.
 _INHERITED = (names.PROXY, names.VARIABLE, names.DETAIL, names.SEASON)
 _STATEMENT_KEYS = ("interpretation.basis", "description", "longName")
@@ -125,7 +124,7 @@ def siblings_of(table: TableProfile, place: int, answers_at: Callable[[int], Ans
 def held_answers(terms: Terms, column: Column, interpretation: int, read: Reading | None = None) -> Answers:
     """The column's fields that hold a standard term or a safe spelling of one."""
     read = read or terms.standard
-    fields = CHAIN[1:] if column.interpretations else _OWN_FIELDS
+    fields = CHAIN[1:] if column.interpretations else names.OWN_FIELDS
     answers = {field: read(field, column.get(field, interpretation)) for field in fields}
     if column.is_chron:
         name = answers[names.NAME]
@@ -197,7 +196,7 @@ class Observer:
         return self._answers[column, item]
 
     def said(self, column: Column, item: int) -> Said:
-        fields = CHAIN if column.interpretations else (names.ARCHIVE, *_OWN_FIELDS)
+        fields = CHAIN if column.interpretations else (names.ARCHIVE, *names.OWN_FIELDS)
         written = {field: texts for field in fields if (texts := _written(column, field, item))}
         return Said(
             written,

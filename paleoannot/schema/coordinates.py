@@ -9,11 +9,11 @@ _HEMISPHERES = {
 }
 _LIMITS = {"latitude": 90, "longitude": 180}
 _MARKS = str.maketrans("−–—‐º˚∘′’‘´`ʹ″”“ʺ", "----°°°''''''\"\"\"\"")
-_DECIMAL = r"\d+(?:[.,]\d*)?|[.,]\d+"
+DECIMAL = r"\d+(?:[.,]\d*)?|[.,]\d+"
 _ANGLE = re.compile(
-    rf"(?P<before>[A-Z]*) *(?P<sign>[-+]?) *(?P<degrees>{_DECIMAL})"
-    rf"(?:(?: *[°:] *| +)(?:(?P<minutes>{_DECIMAL})"
-    rf"(?:(?: *[':] *| +)(?:(?P<seconds>{_DECIMAL}) *\"?)?)?)?)? *(?P<after>[A-Z]*)\.?"
+    rf"(?P<before>[A-Z]*) *(?P<sign>[-+]?) *(?P<degrees>{DECIMAL})"
+    rf"(?:(?: *[°:] *| +)(?:(?P<minutes>{DECIMAL})"
+    rf"(?:(?: *[':] *| +)(?:(?P<seconds>{DECIMAL}) *\"?)?)?)?)? *(?P<after>[A-Z]*)\.?"
 )
 _WORDS = {
     "°": re.compile(r"(?i)(?<=\d) ?(?:deg(?:rees?|s)?\.?|[do](?= ?[\d.NSEW]))"),

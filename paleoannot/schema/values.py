@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from enum import StrEnum
 
-from paleoannot.schema.coordinates import parse_angle
+from paleoannot.schema.coordinates import DECIMAL, parse_angle
 from paleoannot.schema.dois import parse_doi
 from paleoannot.schema.fields import Field
 from paleoannot.schema.past import SLOTS, parse_past
@@ -23,8 +23,7 @@ Value = str | int | float | bool | tuple[str, ...]  # Empty text clears a field.
 
 _NO_VALUES = {answer.value: answer for answer in NoValue}
 _YES_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
-_DECIMAL = r"\d+(?:[.,]\d*)?|[.,]\d+"
-_NUMBER = re.compile(rf"[-+]?({_DECIMAL})([eE][-+]?\d+)?")
+_NUMBER = re.compile(rf"[-+]?({DECIMAL})([eE][-+]?\d+)?")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _METRES = re.compile(r"(?i)\s*(m|metres?|meters?)\.?\s*(a\.?s\.?l\.?|a\.?m\.?s\.?l\.?)?$")
 

@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import pairwise
 
 from paleoannot import names
-from paleoannot.editing.edits import standard_form
+from paleoannot.editing.edits import standard_text
 from paleoannot.editing.pairing import Pairing
 from paleoannot.editing.rows import values_of
 from paleoannot.lipd import Column, Dataset, Table
@@ -62,8 +62,7 @@ def _values_mark(column: Column) -> str:
 
 
 def _term(column: Column) -> str:
-    match = standard_form(names.NAME, column.name)
-    return (match.term if match else column.name).casefold()
+    return standard_text(names.NAME, column.name).casefold()
 
 
 def _likeness(one: Table, other: Table) -> float:

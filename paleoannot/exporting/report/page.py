@@ -19,7 +19,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from paleoannot import __version__
 from paleoannot.checks.folder import FolderCheck, Report
 from paleoannot.checks.rules import RULES
-from paleoannot.checks.standards.checklist import Checklist
+from paleoannot.checks.standards.checklist import DECIDING_LEVELS, Checklist
 from paleoannot.checks.summary import by_rule, gravity
 from paleoannot.exporting.report import coverage, site_map
 from paleoannot.exporting.report.overview import Overview, short
@@ -29,7 +29,6 @@ from paleoannot.text import counted, printable
 _COLOURS = 9  # The commonest archives get one each, and the others share the next.
 _COMMONEST_CHANGES = 25
 _SCRIPTS = ("elements.js", "list.js", "record.js", "map.js", "address.js")
-_WEIGHTY = ("required", "essential")
 
 
 @dataclass(frozen=True)
@@ -154,7 +153,7 @@ def _readiness(reports: Sequence[Report]) -> list[dict[str, Any]]:
 
 def _gaps(checklist: Checklist, weighty: bool) -> list[str]:
     unmet = (each for each in checklist.results if each.status == "not met")
-    return [*dict.fromkeys(each.label for each in unmet if (each.level in _WEIGHTY) == weighty)]
+    return [*dict.fromkeys(each.label for each in unmet if (each.level in DECIDING_LEVELS) == weighty)]
 
 
 def _curation(overviews: Iterable[Overview]) -> list[dict[str, Any]]:
