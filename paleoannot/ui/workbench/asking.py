@@ -296,7 +296,10 @@ class Asking:
             advice = (
                 "Press a number to choose." if offer.options else "Press enter, and then type the answer."
             )
-            return joined([(question.leader.cell.need, MUTED), (advice * (not self.search), MUTED)], " ")
+            need = question.leader.cell.need.removesuffix(
+                "."
+            )  # A standard's is a sentence; a merge's is not.
+            return joined([(need, MUTED), (advice * (not self.search), MUTED)], ". ")
         option, gloss, past = offer.options[self.cursor], "", ""
         if question.field in vocabulary.fields and vocabulary.is_term(question.field, option.value):
             described = vocabulary.describe(question.field, option.value)
